@@ -1,0 +1,29 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+INSTALLED := .venv/.installed
+
+.PHONY: install repro test weights
+
+install: $(INSTALLED)
+
+$(INSTALLED): requirements.txt pyproject.toml
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --requirement requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+# DATA is written to params.yaml, so that a later plain `dvc repro` uses the same data.
+repro: $(INSTALLED)
+	@test -z "$$DATA" || .venv/bin/python pipeline/set_source.py "$$DATA"
+	@test -e .git || git init --quiet
+	.venv/bin/dvc repro
+	@.venv/bin/python pipeline/show_results.py
+
+test: $(INSTALLED)
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	OMP_NUM_THREADS=1 .venv/bin/pytest --quiet --numprocesses 2 --dist loadfile
+
+weights: $(INSTALLED)
+	.venv/bin/python pipeline/train_bundled.py

@@ -1,0 +1,311 @@
+# Each stage lists exactly the code that it imports, so an edit reruns only what it can change.
+# tests/test_stage_deps.py holds that, and prints the right list when it fails.
+stages:
+  prepare_data:
+    cmd: python pipeline/prepare_data.py
+    params: [data]
+    deps:
+      - pipeline/prepare_data.py
+      - pipeline/fiveshot/arrays.py
+      - pipeline/fiveshot/corpus/download.py
+      - pipeline/fiveshot/corpus/events.py
+      - pipeline/fiveshot/corpus/layout.py
+      - pipeline/fiveshot/corpus/shots.py
+      - pipeline/fiveshot/errors.py
+      - pipeline/fiveshot/features/spectrum.py
+      - pipeline/fiveshot/outputs.py
+      - pipeline/fiveshot/progress.py
+      - pipeline/fiveshot/settings.py
+      - pipeline/fiveshot/simulation/calls.py
+      - pipeline/fiveshot/simulation/chance.py
+      - pipeline/fiveshot/simulation/demo.py
+      - pipeline/fiveshot/simulation/noise.py
+      - pipeline/fiveshot/simulation/scenes.py
+      - pipeline/fiveshot/simulation/species.py
+      - pipeline/stage.py
+    outs:
+      - data/source.json: {cache: false}
+
+  check_data:
+    cmd: python pipeline/check_data.py
+    deps:
+      - data/source.json
+      - data/raw/training
+      - data/raw/validation
+      - data/raw/evaluation
+      - pipeline/check_data.py
+      - pipeline/fiveshot/arrays.py
+      - pipeline/fiveshot/corpus/annotations.py
+      - pipeline/fiveshot/corpus/check.py
+      - pipeline/fiveshot/corpus/events.py
+      - pipeline/fiveshot/corpus/layout.py
+      - pipeline/fiveshot/corpus/shots.py
+      - pipeline/fiveshot/corpus/tables.py
+      - pipeline/fiveshot/errors.py
+      - pipeline/fiveshot/features/audio.py
+      - pipeline/fiveshot/outputs.py
+      - pipeline/fiveshot/reporting/tables.py
+      - pipeline/fiveshot/settings.py
+      - pipeline/stage.py
+    outs: [data/summary.json]
+
+  extract_features:
+    foreach: ${features}
+    do:
+      cmd: python pipeline/extract_features.py ${key}
+      params: ["features.${key}"]
+      deps:
+        - data/summary.json
+        - data/raw/training
+        - data/raw/validation
+        - data/raw/evaluation
+        - pipeline/extract_features.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/mel.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/features/store.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/parallel.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/stage.py
+      outs: ["data/features/${key}"]
+
+  train_base:
+    foreach: ${classifiers}
+    do:
+      cmd: python pipeline/train_base.py ${key}
+      params: [seed, "classifiers.${key}"]
+      deps:
+        - data/raw/training
+        - data/features/${item.features}/training
+        - pipeline/train_base.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/mel.py
+        - pipeline/fiveshot/features/patches.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/features/store.py
+        - pipeline/fiveshot/models/dfsl.py
+        - pipeline/fiveshot/models/encoders.py
+        - pipeline/fiveshot/models/few_shot.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/precision.py
+        - pipeline/fiveshot/models/weights.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/fiveshot/training/classifier.py
+        - pipeline/fiveshot/training/loop.py
+        - pipeline/fiveshot/training/segments.py
+        - pipeline/stage.py
+      outs:
+        - data/classifiers/${key}.safetensors
+        - results/curves/classifier_${key}.csv
+
+  train_generator:
+    foreach: ${classifiers}
+    do:
+      cmd: python pipeline/train_generator.py ${key}
+      params: [seed, generator]
+      deps:
+        - data/raw/training
+        - data/features/${item.features}/training
+        - data/classifiers/${key}.safetensors
+        - pipeline/train_generator.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/mel.py
+        - pipeline/fiveshot/features/patches.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/features/store.py
+        - pipeline/fiveshot/models/dfsl.py
+        - pipeline/fiveshot/models/encoders.py
+        - pipeline/fiveshot/models/few_shot.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/precision.py
+        - pipeline/fiveshot/models/weights.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/fiveshot/training/classifier.py
+        - pipeline/fiveshot/training/generator.py
+        - pipeline/fiveshot/training/loop.py
+        - pipeline/fiveshot/training/segments.py
+        - pipeline/stage.py
+      outs:
+        - data/networks/${key}.safetensors
+        - results/curves/generator_${key}.csv
+
+  train_adaptive:
+    foreach: ${adaptive_networks}
+    do:
+      cmd: python pipeline/train_adaptive.py ${key}
+      params: [seed, "adaptive_networks.${key}"]
+      deps:
+        - data/source.json
+        - data/raw/training
+        - pipeline/fiveshot/models/adaptive.safetensors
+        - pipeline/train_adaptive.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/bands.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/models/adaptive.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/precision.py
+        - pipeline/fiveshot/models/weights.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/fiveshot/simulation/calls.py
+        - pipeline/fiveshot/simulation/chance.py
+        - pipeline/fiveshot/simulation/noise.py
+        - pipeline/fiveshot/simulation/scenes.py
+        - pipeline/fiveshot/simulation/species.py
+        - pipeline/fiveshot/training/adaptive.py
+        - pipeline/fiveshot/training/loop.py
+        - pipeline/fiveshot/training/muon.py
+        - pipeline/fiveshot/training/recorded_scenes.py
+        - pipeline/fiveshot/training/scene_episodes.py
+        - pipeline/stage.py
+      outs:
+        - data/networks/${key}.safetensors
+        - results/curves/adaptive_${key}.csv
+
+  detect:
+    foreach: ${systems}
+    do:
+      cmd: python pipeline/detect.py ${key}
+      params: ["systems.${key}.detection"]
+      deps:
+        - data/raw/validation
+        - data/raw/evaluation
+        - data/features
+        - data/networks/${item.network}.safetensors
+        - pipeline/detect.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/detection/adaptive.py
+        - pipeline/fiveshot/detection/challenge.py
+        - pipeline/fiveshot/detection/frames.py
+        - pipeline/fiveshot/detection/method.py
+        - pipeline/fiveshot/detection/negatives.py
+        - pipeline/fiveshot/detection/patch_method.py
+        - pipeline/fiveshot/detection/proposals.py
+        - pipeline/fiveshot/detection/scanner.py
+        - pipeline/fiveshot/detection/windows.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/bands.py
+        - pipeline/fiveshot/features/mel.py
+        - pipeline/fiveshot/features/patches.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/features/store.py
+        - pipeline/fiveshot/models/adaptive.py
+        - pipeline/fiveshot/models/catalogue.py
+        - pipeline/fiveshot/models/dfsl.py
+        - pipeline/fiveshot/models/encoders.py
+        - pipeline/fiveshot/models/few_shot.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/precision.py
+        - pipeline/fiveshot/models/weights.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/parallel.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/stage.py
+      outs: ["data/scores/${key}"]
+
+  decode:
+    foreach: ${systems}
+    do:
+      cmd: python pipeline/decode.py ${key}
+      params: ["systems.${key}"]
+      deps:
+        - data/raw/validation
+        - data/raw/evaluation
+        - data/scores/${key}
+        - pipeline/decode.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/predictions.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/detection/decoding.py
+        - pipeline/fiveshot/detection/method.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/stage.py
+      outs:
+        - submissions/${key}/validation.csv
+        - submissions/${key}/evaluation.csv
+        - data/models/${key}.safetensors
+
+  score:
+    cmd: python pipeline/score.py
+    params: [systems]
+    deps:
+      - data/raw/validation
+      - submissions
+      - pipeline/score.py
+      - pipeline/fiveshot/arrays.py
+      - pipeline/fiveshot/corpus/annotations.py
+      - pipeline/fiveshot/corpus/events.py
+      - pipeline/fiveshot/corpus/layout.py
+      - pipeline/fiveshot/corpus/predictions.py
+      - pipeline/fiveshot/corpus/shots.py
+      - pipeline/fiveshot/corpus/tables.py
+      - pipeline/fiveshot/errors.py
+      - pipeline/fiveshot/evaluation/matching.py
+      - pipeline/fiveshot/evaluation/scoring.py
+      - pipeline/fiveshot/outputs.py
+      - pipeline/fiveshot/settings.py
+      - pipeline/stage.py
+    outs:
+      - results/metrics.json
+      - results/ranking.csv
+      - results/reports
+
+metrics:
+  - results/metrics.json
+
+plots:
+  - results/ranking.csv:
+      template: bar_horizontal_sorted
+      x: f
+      y: system
+      title: Event F-measure on the validation set
+  - results/curves:
+      x: step
+      y: held_out_loss

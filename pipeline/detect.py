@@ -1,0 +1,31 @@
+"""Scores every validation and evaluation recording with one system."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import stage
+from fiveshot.detection.challenge import score_recordings
+from fiveshot.detection.scanner import Scanner
+from fiveshot.models.file import ModelFile
+from fiveshot.outputs import replacing
+
+
+def main(system: str) -> None:
+    network = stage.param("systems", system, "network")
+    model = ModelFile.load(stage.NETWORKS / f"{network}.safetensors")
+    detection = stage.param("systems", system, "detection")
+    model = replace(model, settings={**model.settings, "detection": detection})
+    scanner = Scanner(model, stage.origin("systems", system, "detection"))
+    folder = stage.DATA / "scores" / system
+    for split in stage.QUERY_SPLITS:
+        recordings, stores = stage.recordings(split), sorted(stage.FEATURES.glob(f"*/{split}"))
+        scores = score_recordings(scanner, recordings, stores=stores)
+        for recording, rows in zip(recordings, scores, strict=True):
+            with replacing(folder / split / f"{recording.key}.npy") as partial:
+                np.save(partial, rows)
+    scanner.model.save(folder / "model.safetensors")
+
+
+if __name__ == "__main__":
+    stage.run(main)

@@ -1,0 +1,1 @@
+"""Mark five examples of a sound, get every other occurrence."""

@@ -1,0 +1,3 @@
+from fiveshot.cli.app import main
+
+main()

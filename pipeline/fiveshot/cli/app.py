@@ -1,0 +1,21 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import typer
+
+from fiveshot.cli.predict import predict
+from fiveshot.cli.score import score
+from fiveshot.errors import reported
+
+app = typer.Typer(
+    help="Mark five examples of a sound, get every other occurrence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (predict, score):
+    app.command()(command)
+
+
+def main() -> None:
+    with reported():
+        app()

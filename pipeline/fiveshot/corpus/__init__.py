@@ -1,0 +1,1 @@
+"""Events, shots, annotation tables and the folders that hold them."""

@@ -1,0 +1,1 @@
+"""From shots and audio to events: features, then scores, then decoding."""

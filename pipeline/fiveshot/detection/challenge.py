@@ -1,0 +1,36 @@
+"""Scores a whole set under the challenge's rules: each file on its own, from its first shots."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from fiveshot.arrays import ScoredIntervals
+from fiveshot.corpus.annotations import read_shots
+from fiveshot.corpus.layout import Recording
+from fiveshot.corpus.shots import CHALLENGE_SHOTS
+from fiveshot.detection.scanner import Scanner
+from fiveshot.features.audio import AudioFile
+from fiveshot.parallel import map_files
+
+
+def score_recordings(
+    scanner: Scanner,
+    recordings: Sequence[Recording],
+    *,
+    shots: int = CHALLENGE_SHOTS,
+    stores: Sequence[Path] = (),
+    jobs: int | None = None,
+) -> list[ScoredIntervals]:
+    """`stores` are folders that may hold these recordings' features."""
+
+    def scan(recording: Recording) -> ScoredIntervals:
+        torch.set_num_threads(1)
+        stored = [folder / f"{recording.key}.h5" for folder in stores]
+        with (
+            AudioFile(recording.audio) as audio,
+            scanner.learn(audio, read_shots(recording.table, shots), stored) as search,
+        ):
+            return search.scores()
+
+    return map_files(scan, recordings, "Detecting", jobs)

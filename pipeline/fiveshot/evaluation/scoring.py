@@ -1,0 +1,137 @@
+"""The challenge's event F-measure: per file, pooled per subset, then a harmonic mean of subsets."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, harmonic_mean
+from typing import Any
+
+import numpy as np
+
+from fiveshot.arrays import Intervals
+from fiveshot.corpus.annotations import ClassEvents, read_target
+from fiveshot.corpus.layout import Recording, find_recordings
+from fiveshot.corpus.predictions import read_predictions
+from fiveshot.corpus.shots import CHALLENGE_SHOTS
+from fiveshot.errors import InputError
+from fiveshot.evaluation.matching import matched
+
+# The official scorer's stand-in for zero, which keeps the harmonic mean defined.
+SMALLEST_SCORE = 0.00001
+
+
+@dataclass(frozen=True)
+class Counts:
+    tp: int = 0
+    fp: int = 0
+    fn: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.tp + other.tp, self.fp + other.fp, self.fn + other.fn)
+
+    @property
+    def precision(self) -> float:
+        return max(SMALLEST_SCORE, self.tp / (self.tp + self.fp)) if self.tp else SMALLEST_SCORE
+
+    @property
+    def recall(self) -> float:
+        return self.tp / (self.tp + self.fn) if self.tp else SMALLEST_SCORE
+
+    @property
+    def f_measure(self) -> float:
+        return self.tp / (self.tp + (self.fp + self.fn) / 2) if self.tp else SMALLEST_SCORE
+
+    def as_dict(self) -> dict[str, float]:
+        scores = {"precision": self.precision, "recall": self.recall, "f-measure": self.f_measure}
+        return {**scores, "TP": self.tp, "FP": self.fp, "FN": self.fn}
+
+
+def count_events(predictions: Intervals, reference: ClassEvents) -> Counts:
+    """A prediction that misses every POS event is excused if it matches an UNK one."""
+    hit, _ = matched(predictions, reference.positives)
+    excused, _ = matched(predictions[~hit], reference.unknown)
+    tp = int(hit.sum())
+    return Counts(tp, len(predictions) - tp - int(excused.sum()), len(reference.positives) - tp)
+
+
+def after_shots(reference: ClassEvents, shots: int) -> ClassEvents:
+    """The events that end after the last shot does."""
+    cutoff = reference.positives[shots - 1, 1]
+    positives, unknown = reference.positives, reference.unknown
+    return ClassEvents(positives[positives[:, 1] > cutoff], unknown[unknown[:, 1] > cutoff])
+
+
+@dataclass(frozen=True)
+class Report:
+    files: dict[Recording, Counts]
+    without_predictions: list[str]
+    warnings: list[str]
+    has_queries: bool = True
+    """False for a reference that holds the shots and nothing to find."""
+
+    @property
+    def subsets(self) -> dict[str, Counts]:
+        pooled: dict[str, Counts] = defaultdict(Counts)
+        for recording, counts in self.files.items():
+            pooled[recording.subset] += counts
+        return dict(pooled)
+
+    @property
+    def overall(self) -> dict[str, float]:
+        subsets = self.subsets.values()
+        return {
+            "precision": harmonic_mean([counts.precision for counts in subsets]),
+            "recall": harmonic_mean([counts.recall for counts in subsets]),
+            "fmeasure (percentage)": _percent(harmonic_mean([c.f_measure for c in subsets])),
+            "mean fmeasure (percentage)": _percent(fmean(counts.f_measure for counts in subsets)),
+        }
+
+    def as_dict(self) -> dict[str, Any]:
+        """The official report's scores, with counts. A name used twice is given with its subset."""
+        stems = [recording.stem for recording in self.files]
+        total = sum(self.files.values(), Counts())
+        return {
+            "overall_scores": {**self.overall, "TP": total.tp, "FP": total.fp, "FN": total.fn},
+            "scores_per_subset": {name: c.as_dict() for name, c in self.subsets.items()},
+            "scores_per_audiofile": {
+                f"{r.stem if stems.count(r.stem) == 1 else r.key}.wav": counts.as_dict()
+                for r, counts in self.files.items()
+            },
+            "files_without_predictions": self.without_predictions,
+        }
+
+
+def score_like_official(predictions: Path, folder: Path, shots: int = CHALLENGE_SHOTS) -> Report:
+    """The official result, even where it is meaningless."""
+    recordings = find_recordings(folder)
+    predicted = read_predictions(predictions, recordings)
+    files, silent, has_queries = {}, [], False
+    for recording in recordings:
+        reference = read_target(recording.table)
+        positives = len(reference.positives)
+        has_queries |= positives > shots
+        if recording.key not in predicted.events:
+            # The leaderboard charges such a file with its shots as well.
+            files[recording] = Counts(fn=positives)
+            silent.append(f"{recording.key}.wav")
+        elif positives < shots:
+            raise InputError(f"{recording.table}: {positives} POS rows, but {shots} are the shots")
+        else:
+            queries = after_shots(reference, shots)
+            files[recording] = count_events(predicted.events[recording.key], queries)
+    return Report(files, silent, predicted.warnings, has_queries)
+
+
+def score(predictions: Path, folder: Path, shots: int = CHALLENGE_SHOTS) -> Report:
+    """Score a prediction table against a folder of <SUBSET>/<name>.csv references."""
+    report = score_like_official(predictions, folder, shots)
+    if not report.has_queries:
+        raise InputError(
+            f"{folder}: its tables hold only the {shots} shots, as the evaluation set's do, so every"
+            " prediction would count as false; scoring needs fully annotated recordings"
+        )
+    return report
+
+
+def _percent(fraction: float) -> float:
+    return float(np.round(100 * fraction, 3))

@@ -1,0 +1,29 @@
+"""Turns a stretch of spectrogram into a network's input, alike in training and in detection."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from fiveshot.arrays import Floats
+
+
+@lru_cache(maxsize=1024)
+def _averaging(length: int, width: int) -> Floats:
+    edges, frames = np.linspace(0, length, width + 1)[:, None], np.arange(length)
+    shared = np.minimum(edges[1:], frames + 1) - np.maximum(edges[:-1], frames)
+    weights: Floats = (shared.clip(min=0) * width / length).astype(np.float32)
+    return weights
+
+
+def resized(frames: Floats, width: int) -> Floats:
+    """(..., length, bands) averaged or stretched in time to (..., width, bands)."""
+    length = frames.shape[-2]
+    return frames.astype(np.float32) if length == width else _averaging(length, width) @ frames
+
+
+def excerpt(spectrogram: Floats, start: int, stop: int) -> Floats:
+    """Frames `start` to `stop`, with the first or last frame repeated beyond the ends."""
+    if 0 <= start and stop <= len(spectrogram):
+        return spectrogram[start:stop]
+    wanted = np.arange(start, stop).clip(0, len(spectrogram) - 1)
+    return spectrogram[wanted[0] : wanted[-1] + 1][wanted - wanted[0]]

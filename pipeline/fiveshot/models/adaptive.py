@@ -1,0 +1,268 @@
+"""The adaptive detector's network: a frame encoder, a head fitted per file, a temporal decoder.
+
+Lengths are in frames. An event's `reach` at a frame is the distance back to its onset and on to
+its offset.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fiveshot.models.precision import fast_precision
+from fiveshot.settings import Settings
+
+ENCODER_DILATIONS = (1, 2, 4)
+DECODER_DILATIONS = (1, 2, 4, 8, 16, 1)
+ENCODER_CONTEXT = 2 + sum(ENCODER_DILATIONS)
+DECODER_CONTEXT = 1 + sum(DECODER_DILATIONS)
+TYPICAL_LENGTH = 12
+LONGEST_REACH = 128
+MATCH_CUES = 9
+SUMMARY_CUES = 7
+
+
+class AdaptiveNetworkSettings(Settings):
+    channels: PositiveInt = 32
+    channels_per_position: PositiveInt = 12
+    pooled_channels: PositiveInt = 48
+    traits: PositiveInt = 16
+    decoder_channels: PositiveInt = 64
+
+
+@dataclass(frozen=True)
+class Frames:
+    """What the encoder says of each frame."""
+
+    embeddings: Tensor
+    """For comparing frames; shorter than unit length where there is little to hear."""
+    traits: Tensor
+    """For the decoder to read directly: how loud, how like an onset, and so on."""
+
+    def __getitem__(self, index: int | slice | Tensor) -> "Frames":
+        return Frames(self.embeddings[index], self.traits[index])
+
+    def __len__(self) -> int:
+        return len(self.embeddings)
+
+    def unbind(self) -> list["Frames"]:
+        return list(map(Frames, self.embeddings.unbind(), self.traits.unbind()))
+
+    @staticmethod
+    def join(parts: list["Frames"]) -> "Frames":
+        return Frames(
+            torch.cat([part.embeddings for part in parts]),
+            torch.cat([part.traits for part in parts]),
+        )
+
+
+@dataclass(frozen=True)
+class Support:
+    """The labelled frames of one task."""
+
+    positives: Frames
+    reach: Tensor
+    shot: Tensor
+    """The number of the shot that each positive frame is from."""
+    negatives: Frames
+
+
+@dataclass(frozen=True)
+class Head:
+    """The closed-form fit to one support."""
+
+    weights: Tensor
+    bias: Tensor
+    positives: Tensor
+    phases: Tensor
+    negatives: Tensor
+    summary: Tensor
+
+
+def shot_profile(levels: Tensor) -> Tensor:
+    """Two spectra of the shots' frames (frames, bands): their typical and their peak level."""
+    return torch.stack([levels.mean(0), levels.logsumexp(0) - levels.new_tensor(len(levels)).log()])
+
+
+class FrameEncoder(nn.Module):
+    """Keeps frequency position, and is told the shots' spectrum so that it knows where to listen."""
+
+    def __init__(self, settings: AdaptiveNetworkSettings) -> None:
+        super().__init__()
+        width = settings.channels
+        self.stem = nn.Sequential(
+            nn.Conv2d(6, width // 2, 3, stride=(1, 2), padding=1),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(width // 2, width, 3, stride=(1, 2), padding=1),
+            nn.ReLU(inplace=True),
+        )
+        self.blocks = nn.ModuleList(
+            nn.Conv2d(width, width, 3, padding=(step, 1), dilation=(step, 1))
+            for step in ENCODER_DILATIONS
+        )
+        self.by_position = nn.Linear(width, settings.channels_per_position)
+        self.pooled = nn.Sequential(
+            nn.Linear(2 * width, 2 * width),
+            nn.ReLU(inplace=True),
+            nn.Linear(2 * width, settings.pooled_channels + settings.traits),
+        )
+        self._split = [settings.pooled_channels, settings.traits]
+        for layer in self.stem[::2]:
+            nn.init.kaiming_normal_(layer.weight)
+
+    def forward(self, levels: Tensor, profiles: Tensor) -> Frames:
+        """Encode levels (batch, frames, bands), given shot profiles (batch, 2, bands)."""
+        with fast_precision(levels.device):
+            maps = self.stem(self._planes(levels, profiles))
+            for block in self.blocks:
+                maps = maps + block(maps).relu_()
+            cells = maps.permute(0, 2, 3, 1)
+            peaks = functional.max_pool2d(maps, (1, maps.shape[3])).permute(0, 2, 3, 1).flatten(2)
+            over_bands = torch.cat([cells.mean(2), peaks], dim=-1)
+            pooled, traits = self.pooled(over_bands).split(self._split, dim=-1)
+            joined = torch.cat([self.by_position(cells).flatten(2), 2 * pooled], dim=-1).float()
+        length = torch.linalg.vector_norm(joined, dim=-1, keepdim=True)
+        return Frames(joined * (length**2 + 10).rsqrt(), traits.float())
+
+    @staticmethod
+    def _planes(levels: Tensor, profiles: Tensor) -> Tensor:
+        above_noise = (profiles - profiles.amin(-1, keepdim=True))[:, :, None]
+        typical, peak = (above_noise / (above_noise.amax(-1, keepdim=True) + 0.5)).unbind(1)
+        loud = levels / 4 - 0.3
+        # A frame's shape near its own peak is the same at any distance from the caller.
+        shape = (levels - levels.amax(-1, keepdim=True).clamp(min=4) + 3).relu() / 2
+        planes = [loud, (levels / 2).tanh() * 2 - 1, shape, typical - 0.3, peak - 0.3, loud * peak]
+        return torch.stack(torch.broadcast_tensors(*planes), dim=-1).permute(0, 3, 1, 2)
+
+
+class AdaptiveNetwork(nn.Module):
+    def __init__(self, settings: AdaptiveNetworkSettings, bands: int) -> None:
+        super().__init__()
+        width = settings.decoder_channels
+        self.encoder = FrameEncoder(settings)
+        self._pooled = settings.pooled_channels
+        self.log_ridge = nn.Parameter(torch.tensor([-5.0, -4.0]))
+        self.log_sharpness = nn.Parameter(torch.tensor(2.5))
+        # A negative that every task has, so that shots without gaps can be fitted too.
+        size = bands // 4 * settings.channels_per_position + settings.pooled_channels
+        self.silence = nn.Parameter(torch.zeros(1, size))
+        self.summarise = nn.Sequential(
+            nn.Linear(SUMMARY_CUES + 3 * settings.traits, width),
+            nn.GELU(),
+            nn.Linear(width, 2 * width),
+        )
+        self.read_cues = nn.Conv2d(MATCH_CUES + settings.traits, width, (1, 3), padding=(0, 1))
+        self.blocks = nn.ModuleList(
+            nn.Conv2d(width, width, (1, 3), padding=(0, step), dilation=(1, step))
+            for step in DECODER_DILATIONS
+        )
+        self.read_out = nn.Linear(width, 3)
+
+    def fit(self, support: Support) -> Head:
+        """Class-balanced ridge regression for presence and for the phase within a call."""
+        positives = support.positives.embeddings
+        negatives = torch.cat([support.negatives.embeddings, self.silence])
+        lengths = support.reach.sum(1)
+        phases = (support.reach[:, 0] - support.reach[:, 1]) / lengths
+        # Every shot has the same weight, however long it is.
+        frames_in_shot = support.shot.bincount()
+        shares = 1 / (frames_in_shot[support.shot] * frames_in_shot.count_nonzero())
+        weights = torch.cat([shares, negatives.new_full([len(negatives)], 1 / len(negatives))]) / 2
+        targets = negatives.new_tensor([-1, 0]).repeat(len(weights), 1)
+        targets[: len(phases)] = torch.stack([torch.ones_like(phases), phases], dim=1)
+
+        frames = torch.cat([positives, negatives])
+        centre = weights @ frames
+        weighted = (frames - centre).T * weights
+        covariance, moments = weighted @ (frames - centre), weighted @ targets
+        whole = _ridge(covariance, moments, self.log_ridge[0])
+        # The pooled channels alone make a second opinion that ignores frequency position.
+        tail = slice(-self._pooled, None)
+        pooled = _ridge(covariance[tail, tail], moments[tail, :1], self.log_ridge[1])
+        pooled = functional.pad(pooled, (0, 0, len(centre) - self._pooled, 0))
+        fitted = torch.cat([whole, pooled], dim=1)
+        prototype = shares @ positives
+        return Head(
+            weights=torch.cat([fitted, 2 * prototype[:, None]], dim=1),
+            bias=functional.pad(-centre @ fitted, (0, 1)),
+            positives=positives,
+            phases=phases,
+            negatives=negatives,
+            summary=self._summary(support, shares, prototype),
+        )
+
+    def _summary(self, support: Support, shares: Tensor, prototype: Tensor) -> Tensor:
+        """How alike the shots are and how near the negatives come: how far to generalise."""
+        positives, negatives = support.positives, support.negatives
+        log_lengths = (support.reach.sum(1) / TYPICAL_LENGTH).log()
+        mean_length = shares @ log_lengths
+        from_other_shot = support.shot[:, None] != support.shot
+        agreement = (positives.embeddings @ positives.embeddings.T * from_other_shot).amax(1)
+        nearness = negatives.embeddings @ prototype
+        attention = (nearness * self.log_sharpness.exp()).softmax(0)
+        shots = support.shot.bincount().count_nonzero()
+        cues = [
+            mean_length,
+            (shares @ (log_lengths - mean_length) ** 2 + 1e-3).sqrt() * 3,
+            1 / shots,
+            shares @ agreement * 2,
+            prototype @ prototype * 2,
+            attention @ nearness * 2,
+            (len(negatives) / shots / TYPICAL_LENGTH + 0.1).log().clamp(max=2) / 2,
+        ]
+        mean_negative = negatives.traits.sum(0) / max(1, len(negatives))
+        traits = [shares @ positives.traits, attention @ negatives.traits, mean_negative]
+        summary: Tensor = self.summarise(torch.cat([torch.stack(cues), *traits]))
+        return summary
+
+    def cues(self, head: Head, frames: Frames) -> Tensor:
+        """How each frame relates to the support. The first cue is the ridge's presence score."""
+        sharpness = self.log_sharpness.exp()
+        to_positives = frames.embeddings @ head.positives.T
+        attention = (to_positives * sharpness).softmax(1)
+        like_shots = (attention * to_positives).sum(1)
+        like_negatives = (frames.embeddings @ head.negatives.T).max(1).values
+        matches = [
+            3 * like_shots - 1.5,
+            3 * like_negatives - 1.5,
+            4 * (like_shots - like_negatives),
+            attention @ head.phases,
+            2 * torch.linalg.vector_norm(frames.embeddings, dim=1) - 1,
+        ]
+        fitted = torch.addmm(head.bias, frames.embeddings, head.weights)
+        return torch.cat([fitted, torch.stack(matches, dim=1), frames.traits], dim=1)
+
+    def decode(self, cues: Tensor, summaries: Tensor) -> tuple[Tensor, Tensor]:
+        """Presence logits (batch, frames) and reach (batch, frames, 2)."""
+        gain, shift = summaries[:, None].chunk(2, dim=-1)
+        with fast_precision(cues.device):
+            hidden = functional.silu(_along_time(self.read_cues, cues) * (1 + gain) + shift)
+            for block in self.blocks:
+                hidden = hidden + functional.silu(_along_time(block, hidden))
+        outputs = self.read_out(hidden)
+        reach = outputs[..., 1:].clamp(max=8).exp() * TYPICAL_LENGTH / 2
+        return outputs[..., 0], reach.clamp(max=LONGEST_REACH)
+
+
+def _along_time(convolution: nn.Module, sequence: Tensor) -> Tensor:
+    """Convolve (batch, frames, channels) as a channels-last image, the layout that runs fastest."""
+    image: Tensor = convolution(sequence[:, None].permute(0, 3, 1, 2))
+    return image.permute(0, 2, 3, 1).flatten(1, 2)
+
+
+def _ridge(covariance: Tensor, moments: Tensor, log_penalty: Tensor) -> Tensor:
+    identity = torch.eye(len(covariance), device=covariance.device)
+    solution: Tensor = torch.linalg.solve(covariance + log_penalty.exp() * identity, moments)
+    return solution
+
+
+def event_frames(events: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For events (start, end) in frames: each frame inside one, its reach, and which event it is."""
+    first = events[:, 0].round().long()
+    counts = (events[:, 1].round().long() - first).clamp(min=1)
+    event = torch.repeat_interleave(counts)
+    offset = torch.arange(len(event), device=events.device) - (counts.cumsum(0) - counts)[event]
+    reach = torch.stack([offset + 0.5, counts[event] - offset - 0.5], dim=1)
+    return first[event] + offset, reach, event

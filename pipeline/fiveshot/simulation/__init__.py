@@ -1,0 +1,1 @@
+"""Synthetic calls, noise and scenes, for training and for the demo data."""

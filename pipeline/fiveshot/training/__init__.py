@@ -1,0 +1,1 @@
+"""Training loops; the only importer of Lightning."""

@@ -1,0 +1,158 @@
+"""Few-shot episodes for the adaptive detector, cut from scenes. Lengths are in frames.
+
+Episode number i depends only on the seed and on i, whichever process makes it.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from pydantic import PositiveInt
+from torch import Tensor
+
+from fiveshot.arrays import Floats, Intervals
+from fiveshot.features.audio import AudioArray
+from fiveshot.features.bands import BandPower, BandSettings, Scale, log_levels
+from fiveshot.settings import Settings
+from fiveshot.simulation.chance import Range, happens, log_uniform
+from fiveshot.simulation.scenes import Scene, SceneComposer, SceneSettings
+
+# Nothing depends on this: a scene's time and frequency are relative to its calls and its rate.
+NOMINAL_RATE = 16_000
+# A scene lasts this many episodes, so that one still fills an episode when its calls run long.
+SCENE_SURPLUS = 1.3
+FEWEST_TARGETS = 4
+
+
+class EpisodeSettings(Settings):
+    frames: PositiveInt = 768
+    call_samples: Range = (300, 9000)
+    shots: dict[int, float] = {1: 0.17, 2: 0.05, 3: 0.07, 4: 0.03, 5: 0.6, 7: 0.04, 10: 0.04}
+    """The share of episodes with each number of shots."""
+    episodes_per_scene: PositiveInt = 4
+    scenes_in_play: PositiveInt = 1000
+    """Episodes of one scene are spread among those of this many others."""
+    band_shift: int = 6
+    recorded_share: float = 0.3
+    """The share of scenes that use the training set, when there is one."""
+    scenes: SceneSettings = SceneSettings()
+
+
+class SceneSource(Protocol):
+    def __call__(self, rng: Generator, beats: float, settings: SceneSettings) -> Scene: ...
+
+
+@dataclass
+class Episode:
+    levels: Tensor
+    shots: Tensor
+    events: Tensor
+    """Every target, the shots included."""
+    is_support: Tensor
+    is_certain: Tensor
+
+
+@dataclass(frozen=True)
+class _Spectrogram:
+    levels: Floats
+    targets: Intervals
+    uncertain: Intervals
+
+
+class SceneEpisodes:
+    def __init__(
+        self,
+        seed: tuple[int, ...],
+        settings: EpisodeSettings,
+        bands: BandSettings,
+        recorded: SceneSource | None = None,
+    ) -> None:
+        self._seed, self._settings = seed, settings
+        self._bands, self._recorded = bands, recorded
+        self._spectrogram = lru_cache(2 * settings.scenes_in_play)(self._render)
+
+    def __getitem__(self, index: int) -> Episode:
+        settings = self._settings
+        run, position = divmod(index, settings.scenes_in_play * settings.episodes_per_scene)
+        scene = self._spectrogram(
+            run * settings.scenes_in_play + position % settings.scenes_in_play
+        )
+        return self._cut(np.random.default_rng([*self._seed, 0, index]), scene)
+
+    def _scene(self, rng: Generator) -> Scene:
+        settings = self._settings
+        beats = SCENE_SURPLUS * settings.frames / self._bands.frames_per_shot
+        if self._recorded and happens(rng, settings.recorded_share):
+            return self._recorded(rng, beats, settings.scenes)
+        beat = log_uniform(rng, settings.call_samples) / NOMINAL_RATE
+        return SceneComposer(rng, NOMINAL_RATE, beats * beat, beat, settings.scenes).compose()
+
+    def _render(self, number: int) -> _Spectrogram:
+        rng = np.random.default_rng([*self._seed, 1, number])
+        while len((scene := self._scene(rng)).targets) < FEWEST_TARGETS:
+            pass
+        # Frames follow the calls, except that the scene must be long enough for an episode.
+        seconds = len(scene.samples) / scene.rate
+        following = Scale.following(scene.targets, scene.rate / 2, self._bands)
+        scale = Scale(min(following.frame_seconds, seconds / self._settings.frames), scene.rate / 2)
+        bands = BandPower(AudioArray(scene.samples, scene.rate), scale, self._bands)
+        power = bands.read(0, bands.frames)
+        levels = log_levels(power, self._bands, float(power.max()))
+        levels = np.pad(levels, ((0, max(0, self._settings.frames - len(levels))), (0, 0)))
+        return _Spectrogram(
+            levels.astype(np.float16),
+            scene.targets / bands.frame_seconds,
+            scene.uncertain / bands.frame_seconds,
+        )
+
+    def _cut(self, rng: Generator, scene: _Spectrogram) -> Episode:
+        frames = self._settings.frames
+        anchor = scene.targets[rng.integers(len(scene.targets))].mean()
+        offset = int(
+            np.clip(anchor - rng.uniform(0.3, 0.7) * frames, 0, len(scene.levels) - frames)
+        )
+        targets = (scene.targets - offset).clip(0, frames)
+        is_whole = (np.diff(targets)[:, 0] > 0.8 * np.diff(scene.targets)[:, 0]) & (
+            targets[:, 0] < frames - 1
+        )
+        events = targets[is_whole]
+        is_certain = np.ones(frames, dtype=bool)
+        for start, end in np.r_[targets[~is_whole], (scene.uncertain - offset).clip(0, frames)]:
+            is_certain[round(start) : round(end)] = False
+        if len(events) == 0:
+            return self._cut(rng, scene)
+
+        first, last = self._choose_shots(rng, events)
+        lead_in = events[first - 1, 1] if first else 0
+        is_support = np.zeros(frames, dtype=bool)
+        is_support[round(rng.uniform(lead_in, events[first, 0])) : round(events[last - 1, 1])] = (
+            True
+        )
+        return Episode(
+            levels=torch.from_numpy(self._shifted(rng, scene.levels[offset : offset + frames])),
+            shots=torch.tensor(events[first:last], dtype=torch.float32),
+            events=torch.tensor(events, dtype=torch.float32),
+            is_support=torch.from_numpy(is_support),
+            is_certain=torch.from_numpy(is_certain),
+        )
+
+    def _choose_shots(self, rng: Generator, events: Intervals) -> tuple[int, int]:
+        """A run of consecutive events, preferring one whose length suits the frames."""
+        counts, shares = zip(*self._settings.shots.items(), strict=True)
+        wanted = rng.choice(counts, p=np.divide(shares, sum(shares)))
+        count = max(1, min(int(wanted), 2 * len(events) // 3))
+        firsts = rng.integers(len(events) - count + 1, size=2)
+        lengths = [np.median(np.diff(events[first : first + count])) for first in firsts]
+        first = int(
+            firsts[np.abs(np.log(np.divide(lengths, self._bands.frames_per_shot))).argmin()]
+        )
+        return first, first + count
+
+    def _shifted(self, rng: Generator, levels: Floats) -> Floats:
+        reach = self._settings.band_shift
+        padded = np.pad(levels, ((0, 0), (reach, reach)), mode="reflect")
+        shifted = padded[:, rng.integers(2 * reach + 1) :][:, : levels.shape[1]]
+        return shifted.astype(np.float32)

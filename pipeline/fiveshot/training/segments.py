@@ -1,0 +1,126 @@
+"""The labelled events of a training set, in memory, and the patches that are drawn from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from pydantic import Field, NonNegativeInt
+
+from fiveshot.arrays import Floats, Integers, Intervals
+from fiveshot.corpus.annotations import read_classes
+from fiveshot.corpus.layout import find_recordings
+from fiveshot.errors import InputError
+from fiveshot.features.mel import MelSettings
+from fiveshot.features.patches import excerpt, resized
+from fiveshot.features.store import read_store
+from fiveshot.settings import Settings
+
+MARGIN_FRAMES = 4
+SHORTEST_FRAMES = 4
+LONGEST_FRAMES = 128
+# One event in this many, in classes that can spare it, is held out.
+HELD_OUT_EVERY = 8
+
+
+class MaskingSettings(Settings):
+    """SpecAugment: each patch has one stretch of time and two of frequency set to the mean."""
+
+    enabled: bool = False
+    time_share: float = Field(0.25, ge=0, lt=1)
+    bands: NonNegativeInt = 12
+
+
+@dataclass(frozen=True)
+class EventBank:
+    """Each class's events, as spectrogram frames with a margin at both ends."""
+
+    names: list[str]
+    events: list[list[Floats]]
+    features: MelSettings
+
+    @classmethod
+    def gather(cls, sources: Iterable[tuple[Path, dict[str, Intervals]]]) -> "EventBank":
+        """From feature stores, each with the times of its classes' events."""
+        found, features = defaultdict(list), MelSettings()
+        for store, classes in sources:
+            with read_store(store) as (spectrogram, features):
+                for name, intervals in classes.items():
+                    for start, end in (intervals / features.frame_seconds).round().astype(int):
+                        stop = max(end, start + 1) + MARGIN_FRAMES
+                        frames = excerpt(spectrogram, start - MARGIN_FRAMES, stop)
+                        found[name].append(frames.astype(np.float16))
+        return cls(sorted(found), [found[name] for name in sorted(found)], features)
+
+    @classmethod
+    def of_training_set(cls, folder: Path, stores: Path) -> "EventBank":
+        bank = cls.gather(
+            (
+                stores / f"{recording.key}.h5",
+                {
+                    f"{recording.subset}/{name.casefold()}": events.positives
+                    for name, events in read_classes(recording.table).items()
+                },
+            )
+            for recording in find_recordings(folder)
+        )
+        if len(bank.names) < 2:
+            raise InputError(f"{folder}: training needs POS rows of at least two classes")
+        return bank
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.events))
+
+    def statistics(self) -> tuple[float, float]:
+        """The mean and deviation of all values, with every event weighing the same."""
+        values = (event.astype(np.float32) for events in self.events for event in events)
+        mean, square = np.mean([(v.mean(), (v * v).mean()) for v in values], axis=0, dtype=float)
+        return mean, max(square - mean**2, 1e-12) ** 0.5
+
+    def split(self) -> tuple["EventBank", "EventBank"]:
+        """The events to train on and those held out. A small class is all in the first."""
+        last = HELD_OUT_EVERY - 1
+        kept = [[e for i, e in enumerate(c) if i % HELD_OUT_EVERY != last] for c in self.events]
+        held_out = [events[last::HELD_OUT_EVERY] for events in self.events]
+        return (
+            EventBank(self.names, kept, self.features),
+            EventBank(self.names, held_out if any(held_out) else kept, self.features),
+        )
+
+    def balanced_classes(self, rng: Generator, count: int) -> Integers:
+        """Class numbers, all equally likely however many events they have."""
+        return rng.choice([i for i, events in enumerate(self.events) if events], count)
+
+    def draw(self, rng: Generator, classes: Integers, width: int) -> Floats:
+        """One patch from a random event of each of these classes."""
+        chosen = [self.events[c][rng.integers(len(self.events[c]))] for c in classes]
+        return np.stack([patch_of(rng, event, width) for event in chosen])
+
+
+def patch_of(rng: Generator, event: Floats, width: int) -> Floats:
+    """A window about as long as the event and a little off centre, as detection will meet it."""
+    length = len(event) - 2 * MARGIN_FRAMES
+    window = round(min(max(length * (0.5 + 0.6 * rng.random()), SHORTEST_FRAMES), LONGEST_FRAMES))
+    slack = abs(length - window) + window / 4
+    start = round((len(event) - window) / 2 + slack * (rng.random() - 0.5))
+    start = min(max(start, 0), max(0, len(event) - window))
+    return resized(event[start : start + window].astype(np.float32), width)
+
+
+def masked(rng: Generator, patches: Floats, fill: float, settings: MaskingSettings) -> Floats:
+    if not settings.enabled:
+        return patches
+    count, frames, bands = patches.shape
+
+    def stretches(size: int, longest: int) -> Floats:
+        lengths = rng.integers(min(longest, size) + 1, size=(count, 1))
+        offsets = np.arange(size) - rng.integers(size - lengths + 1)
+        inside: Floats = (offsets >= 0) & (offsets < lengths)
+        return inside
+
+    in_time = stretches(frames, round(settings.time_share * frames))[:, :, None]
+    in_frequency = (stretches(bands, settings.bands) + stretches(bands, settings.bands))[:, None]
+    return np.where(in_time + in_frequency, np.float32(fill), patches)

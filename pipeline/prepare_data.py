@@ -1,0 +1,58 @@
+"""Makes or finds the data, and links its three sets under data/raw."""
+
+import shutil
+from pathlib import Path
+
+import stage
+from fiveshot.corpus.download import RELEASES, download
+from fiveshot.corpus.layout import SET_FOLDERS, find_set
+from fiveshot.errors import InputError
+from fiveshot.outputs import write_json
+from fiveshot.settings import Settings
+from fiveshot.simulation.demo import DemoSettings, write_demo
+
+
+class DataSettings(Settings):
+    source: str = "demo"
+    demo: DemoSettings = DemoSettings()
+
+
+def locate(settings: DataSettings) -> Path:
+    if settings.source == "demo":
+        folder = stage.DATA / "demo"
+        shutil.rmtree(folder, ignore_errors=True)
+        write_demo(folder, settings.demo)
+    elif settings.source in RELEASES:
+        folder = stage.DATA / "downloads" / settings.source
+        download(RELEASES[settings.source], folder)
+    elif not (folder := Path(settings.source).expanduser()).is_dir():
+        raise InputError(
+            f"{stage.origin('data', 'source')}: {settings.source!r} is neither a folder nor one of"
+            f" demo, {', '.join(RELEASES)}"
+        )
+    return folder
+
+
+def main() -> None:
+    settings = stage.settings(DataSettings, "data")
+    root = locate(settings)
+    sets = {split: find_set(root, split) for split in SET_FOLDERS}
+    if sets["validation"] is None:
+        raise InputError(f"{root}: holds no {SET_FOLDERS['validation']} folder")
+    stage.RAW.mkdir(parents=True, exist_ok=True)
+    for split, folder in sets.items():
+        # The links are not DVC outputs, so DVC never deletes or copies what they lead to.
+        link = stage.RAW / split
+        if link.is_symlink():
+            link.unlink()
+        elif link.exists():
+            link.rmdir()
+        if folder:
+            link.symlink_to(folder.resolve(), target_is_directory=True)
+        else:
+            link.mkdir()
+    write_json(stage.DATA / "source.json", {split: bool(folder) for split, folder in sets.items()})
+
+
+if __name__ == "__main__":
+    stage.run(main)

@@ -1,0 +1,69 @@
+"""What the stage scripts share: where things are, and how they read `params.yaml`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ruamel.yaml import YAML
+
+from fiveshot.corpus.layout import Recording, find_recordings
+from fiveshot.errors import InputError, reported
+from fiveshot.outputs import write_text
+from fiveshot.settings import Settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
+
+PARAMS = Path("params.yaml")
+DATA = Path("data")
+RAW = DATA / "raw"
+FEATURES = DATA / "features"
+NETWORKS = DATA / "networks"
+RESULTS = Path("results")
+SUBMISSIONS = Path("submissions")
+QUERY_SPLITS = ("validation", "evaluation")
+
+
+def param(*keys: str) -> Any:
+    # The parser that DVC uses; PyYAML would read 1e-3 as text.
+    value = YAML(typ="safe").load(PARAMS)
+    for depth, key in enumerate(keys, 1):
+        if not isinstance(value, dict) or key not in value:
+            raise InputError(f"{PARAMS}: {'.'.join(keys[:depth])} is missing")
+        value = value[key]
+    return value
+
+
+def settings(kind: type[SomeSettings], *keys: str) -> SomeSettings:
+    return kind.parse(param(*keys), origin(*keys))
+
+
+def origin(*keys: str) -> str:
+    return f"{PARAMS}: {'.'.join(keys)}"
+
+
+def raw_set(split: str) -> Path | None:
+    """The split's folder, or None if the data has no such split."""
+    return RAW / split if (RAW / split).is_symlink() else None
+
+
+def training_set() -> Path:
+    if folder := raw_set("training"):
+        return folder
+    raise InputError(f"{param('data', 'source')}: holds no Training_Set, which this network needs")
+
+
+def recordings(split: str) -> list[Recording]:
+    return find_recordings(folder) if (folder := raw_set(split)) else []
+
+
+def write_curve(name: str, curve: "DataFrame") -> None:
+    write_text(RESULTS / "curves" / f"{name}.csv", curve.to_csv(index=False, float_format="%.5g"))
+
+
+def run(main: Callable[..., None]) -> None:
+    with reported():
+        main(*sys.argv[1:])

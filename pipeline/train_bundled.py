@@ -1,0 +1,26 @@
+"""Retrains the bundled detector from scratch, on simulation alone. Not a stage: `make weights`."""
+
+from dataclasses import replace
+
+import torch
+
+import stage
+from fiveshot.detection.decoding import DecodingSettings
+from fiveshot.models.file import BUNDLED_MODEL
+from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
+
+DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)
+
+
+def main() -> None:
+    # One thread trains, while one loader process simulates.
+    torch.set_num_threads(1)
+    model, curve = train_adaptive(AdaptiveTraining(loader_workers=1), seed=0)
+    replace(model, settings={**model.settings, "decoding": DECODING.model_dump()}).save(
+        BUNDLED_MODEL
+    )
+    print(curve.to_string(index=False))
+
+
+if __name__ == "__main__":
+    stage.run(main)
