@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALLED := .venv/.installed
 
-.PHONY: install repro test weights
+.PHONY: install repro keywords test weights
 
 install: $(INSTALLED)
 
@@ -14,10 +14,15 @@ $(INSTALLED): requirements.txt pyproject.toml
 
 # DATA is written to params.yaml, so that a later plain `dvc repro` uses the same data.
 repro: $(INSTALLED)
-	@test -z "$$DATA" || .venv/bin/python pipeline/set_source.py "$$DATA"
+	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py data source "$$DATA"
 	@test -e .git || git init --quiet
 	.venv/bin/dvc repro
 	@.venv/bin/python pipeline/show_results.py
+
+keywords: $(INSTALLED)
+	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py keywords source "$$DATA"
+	@test -z "$$TRAIN_ON" || .venv/bin/python pipeline/set_param.py keywords train_on "$$TRAIN_ON"
+	.venv/bin/dvc repro keywords/dvc.yaml
 
 test: $(INSTALLED)
 	.venv/bin/ruff check .

@@ -43,6 +43,7 @@ stages:
       - pipeline/fiveshot/corpus/tables.py
       - pipeline/fiveshot/errors.py
       - pipeline/fiveshot/features/audio.py
+      - pipeline/fiveshot/features/audio_file.py
       - pipeline/fiveshot/outputs.py
       - pipeline/fiveshot/reporting/tables.py
       - pipeline/fiveshot/settings.py
@@ -64,6 +65,7 @@ stages:
         - pipeline/fiveshot/corpus/layout.py
         - pipeline/fiveshot/errors.py
         - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
         - pipeline/fiveshot/features/mel.py
         - pipeline/fiveshot/features/spectrum.py
         - pipeline/fiveshot/features/store.py
@@ -91,6 +93,7 @@ stages:
         - pipeline/fiveshot/corpus/tables.py
         - pipeline/fiveshot/errors.py
         - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
         - pipeline/fiveshot/features/mel.py
         - pipeline/fiveshot/features/patches.py
         - pipeline/fiveshot/features/spectrum.py
@@ -130,6 +133,7 @@ stages:
         - pipeline/fiveshot/corpus/tables.py
         - pipeline/fiveshot/errors.py
         - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
         - pipeline/fiveshot/features/mel.py
         - pipeline/fiveshot/features/patches.py
         - pipeline/fiveshot/features/spectrum.py
@@ -152,6 +156,58 @@ stages:
         - data/networks/${key}.safetensors
         - results/curves/generator_${key}.csv
 
+  train_metric:
+    foreach: ${metric_networks}
+    do:
+      cmd: python pipeline/train_metric.py ${key}
+      params: [seed, "metric_networks.${key}"]
+      deps:
+        - data/raw/training
+        - data/features/${item.features}/training
+        - pipeline/train_metric.py
+        - pipeline/fiveshot/arrays.py
+        - pipeline/fiveshot/corpus/annotations.py
+        - pipeline/fiveshot/corpus/events.py
+        - pipeline/fiveshot/corpus/layout.py
+        - pipeline/fiveshot/corpus/shots.py
+        - pipeline/fiveshot/corpus/tables.py
+        - pipeline/fiveshot/errors.py
+        - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
+        - pipeline/fiveshot/features/mel.py
+        - pipeline/fiveshot/features/patches.py
+        - pipeline/fiveshot/features/spectrum.py
+        - pipeline/fiveshot/features/store.py
+        - pipeline/fiveshot/models/encoders.py
+        - pipeline/fiveshot/models/few_shot.py
+        - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/metric.py
+        - pipeline/fiveshot/models/precision.py
+        - pipeline/fiveshot/models/weights.py
+        - pipeline/fiveshot/outputs.py
+        - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/settings.py
+        - pipeline/fiveshot/training/loop.py
+        - pipeline/fiveshot/training/metric.py
+        - pipeline/fiveshot/training/official.py
+        - pipeline/fiveshot/training/segments.py
+        - pipeline/stage.py
+      outs:
+        - data/networks/${key}.safetensors
+        - results/curves/metric_${key}.csv
+
+  define_template:
+    cmd: python pipeline/define_template.py
+    deps:
+      - pipeline/define_template.py
+      - pipeline/fiveshot/corpus/layout.py
+      - pipeline/fiveshot/errors.py
+      - pipeline/fiveshot/models/file.py
+      - pipeline/fiveshot/outputs.py
+      - pipeline/fiveshot/settings.py
+      - pipeline/stage.py
+    outs: [data/networks/template.safetensors]
+
   train_adaptive:
     foreach: ${adaptive_networks}
     do:
@@ -170,6 +226,7 @@ stages:
         - pipeline/fiveshot/corpus/tables.py
         - pipeline/fiveshot/errors.py
         - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
         - pipeline/fiveshot/features/bands.py
         - pipeline/fiveshot/features/spectrum.py
         - pipeline/fiveshot/models/adaptive.py
@@ -213,16 +270,21 @@ stages:
         - pipeline/fiveshot/corpus/tables.py
         - pipeline/fiveshot/detection/adaptive.py
         - pipeline/fiveshot/detection/challenge.py
-        - pipeline/fiveshot/detection/frames.py
+        - pipeline/fiveshot/detection/listener.py
         - pipeline/fiveshot/detection/method.py
         - pipeline/fiveshot/detection/negatives.py
+        - pipeline/fiveshot/detection/official.py
         - pipeline/fiveshot/detection/patch_method.py
         - pipeline/fiveshot/detection/proposals.py
         - pipeline/fiveshot/detection/scanner.py
+        - pipeline/fiveshot/detection/support.py
+        - pipeline/fiveshot/detection/template.py
         - pipeline/fiveshot/detection/windows.py
         - pipeline/fiveshot/errors.py
         - pipeline/fiveshot/features/audio.py
+        - pipeline/fiveshot/features/audio_file.py
         - pipeline/fiveshot/features/bands.py
+        - pipeline/fiveshot/features/levels.py
         - pipeline/fiveshot/features/mel.py
         - pipeline/fiveshot/features/patches.py
         - pipeline/fiveshot/features/spectrum.py
@@ -233,6 +295,7 @@ stages:
         - pipeline/fiveshot/models/encoders.py
         - pipeline/fiveshot/models/few_shot.py
         - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/metric.py
         - pipeline/fiveshot/models/precision.py
         - pipeline/fiveshot/models/weights.py
         - pipeline/fiveshot/outputs.py

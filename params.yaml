@@ -6,8 +6,12 @@ data:
   source: demo
   demo: {seed: 0}
 
+# jobs: files worked on at once (null: one per core). scheduler: a Dask address for the features.
+workers: {jobs: null, scheduler: null}
+
 features:
   pcen: {scaling: pcen, rate: 22050, fft: 1024, window: 1024, hop: 256, bands: 128}
+  logmel: {scaling: log, rate: 22050, fft: 1024, window: 1024, hop: 256, bands: 128}
 
 # DFSL networks. Each is a base classifier, then a weight generator on top of it.
 classifiers:
@@ -29,6 +33,24 @@ generator:
   shots: 5
   novel_queries: 25
   base_queries: 25
+
+# Episodic networks: the four of Wang et al. 2020, and the official ProtoNet baseline.
+metric_networks:
+  protonet: {method: protonet, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
+  matching: {method: matching, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
+  relation: {method: relation, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
+  siamese: {method: siamese, features: logmel, ways: 2, shots: 1, queries: 16, epochs: 16}
+  official:
+    method: official
+    features: pcen
+    encoder: {kind: resnet, frames: 17, pooled: [4, 2]}
+    ways: 5
+    shots: 5
+    queries: 5
+    epochs: 2
+    learning_rate: 0.0001
+    rounds: 4
+    held_out_batches: 3
 
 # The adaptive detector: simulated scenes, mixed with the Training_Set if there is one.
 adaptive_networks:
@@ -64,3 +86,61 @@ systems:
     network: masked
     detection: {negatives: {strategy: reselect, count: 200}}
     decoding: {threshold: 0.5}
+
+  # Wang et al. 2020.
+  protonet:
+    network: protonet
+    detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
+    decoding: {threshold: 0.5}
+  matching:
+    network: matching
+    detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
+    decoding: {threshold: 0.5}
+  relation:
+    network: relation
+    detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
+    decoding: {threshold: 0.5}
+  siamese:
+    network: siamese
+    detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
+    decoding: {threshold: 0.5}
+
+  # The challenge's baselines.
+  official:
+    network: official
+    detection: {negatives: 50}
+    decoding: {threshold: 0.45, shortest: 0.6}
+  template:
+    network: template
+    detection: {}
+    decoding: {threshold: 0.5, shortest: 0}
+
+# The keyword experiment of Wang et al. 2020: `make keywords`.
+keywords:
+  # synthetic, or a folder with one folder for each corpus
+  source: synthetic
+  train_on: [first]
+  fewest_instances: 8
+  training:
+    encoder: {kind: cnn, frames: 51, pooled: [3, 8]}
+    queries: 16
+    epochs: 4
+    rounds: 4
+    held_out_batches: 2
+  runs:
+    protonet_2_5: {method: protonet, ways: 2, shots: 5}
+    protonet_5_5: {method: protonet, ways: 5, shots: 5}
+    protonet_10_1: {method: protonet, ways: 10, shots: 1}
+    protonet_10_5: {method: protonet, ways: 10, shots: 5}
+    matching_2_5: {method: matching, ways: 2, shots: 5}
+    matching_5_5: {method: matching, ways: 5, shots: 5}
+    matching_10_1: {method: matching, ways: 10, shots: 1}
+    matching_10_5: {method: matching, ways: 10, shots: 5}
+    relation_2_5: {method: relation, ways: 2, shots: 5}
+    relation_5_5: {method: relation, ways: 5, shots: 5}
+    relation_10_1: {method: relation, ways: 10, shots: 1}
+    relation_10_5: {method: relation, ways: 10, shots: 5}
+    protonet_open: {method: protonet, ways: 2, shots: 5, open_set: true}
+    siamese: {method: siamese, ways: 2, shots: 1}
+  featured: protonet_10_5
+  half_second_tolerance: 0.1

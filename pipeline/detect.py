@@ -20,7 +20,7 @@ def main(system: str) -> None:
     folder = stage.DATA / "scores" / system
     for split in stage.QUERY_SPLITS:
         recordings, stores = stage.recordings(split), sorted(stage.FEATURES.glob(f"*/{split}"))
-        scores = score_recordings(scanner, recordings, stores=stores)
+        scores = score_recordings(scanner, recordings, stores=stores, jobs=stage.workers().jobs)
         for recording, rows in zip(recordings, scores, strict=True):
             with replacing(folder / split / f"{recording.key}.npy") as partial:
                 np.save(partial, rows)

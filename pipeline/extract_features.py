@@ -1,8 +1,9 @@
 """Writes one kind of spectrogram for every recording."""
 
+from functools import partial
+
 import stage
-from fiveshot.corpus.layout import SET_FOLDERS, Recording
-from fiveshot.features.audio import AudioFile
+from fiveshot.corpus.layout import SET_FOLDERS
 from fiveshot.features.mel import MelSettings
 from fiveshot.features.store import write_store
 from fiveshot.parallel import map_files
@@ -10,17 +11,14 @@ from fiveshot.parallel import map_files
 
 def main(name: str) -> None:
     settings = stage.settings(MelSettings, "features", name)
-
-    def extract(item: tuple[str, Recording]) -> None:
-        split, recording = item
-        with AudioFile(recording.audio) as audio:
-            write_store(stage.FEATURES / name / split / f"{recording.key}.h5", audio, settings)
-
-    work = []
+    paths = []
     for split in SET_FOLDERS:
-        (stage.FEATURES / name / split).mkdir(parents=True, exist_ok=True)
-        work += [(split, recording) for recording in stage.recordings(split)]
-    map_files(extract, work, f"Extracting {name}")
+        folder = (stage.FEATURES / name / split).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        paths += [(r.audio.absolute(), folder / f"{r.key}.h5") for r in stage.recordings(split)]
+    workers = stage.workers()
+    work = partial(write_store, settings=settings)
+    map_files(work, paths, f"Extracting {name}", workers.jobs, workers.scheduler)
 
 
 if __name__ == "__main__":

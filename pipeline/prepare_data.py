@@ -39,18 +39,8 @@ def main() -> None:
     sets = {split: find_set(root, split) for split in SET_FOLDERS}
     if sets["validation"] is None:
         raise InputError(f"{root}: holds no {SET_FOLDERS['validation']} folder")
-    stage.RAW.mkdir(parents=True, exist_ok=True)
     for split, folder in sets.items():
-        # The links are not DVC outputs, so DVC never deletes or copies what they lead to.
-        link = stage.RAW / split
-        if link.is_symlink():
-            link.unlink()
-        elif link.exists():
-            link.rmdir()
-        if folder:
-            link.symlink_to(folder.resolve(), target_is_directory=True)
-        else:
-            link.mkdir()
+        stage.link(stage.RAW / split, folder)
     write_json(stage.DATA / "source.json", {split: bool(folder) for split, folder in sets.items()})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pydantic import PositiveInt
 from ruamel.yaml import YAML
 
 from fiveshot.corpus.layout import Recording, find_recordings
@@ -22,9 +23,17 @@ DATA = Path("data")
 RAW = DATA / "raw"
 FEATURES = DATA / "features"
 NETWORKS = DATA / "networks"
+KEYWORDS = DATA / "keywords"
 RESULTS = Path("results")
 SUBMISSIONS = Path("submissions")
 QUERY_SPLITS = ("validation", "evaluation")
+
+
+class Workers(Settings):
+    """These change no result, so no stage depends on them."""
+
+    jobs: PositiveInt | None = None
+    scheduler: str | None = None
 
 
 def param(*keys: str) -> Any:
@@ -45,6 +54,27 @@ def origin(*keys: str) -> str:
     return f"{PARAMS}: {'.'.join(keys)}"
 
 
+def workers() -> Workers:
+    return settings(Workers, "workers")
+
+
+def link(path: Path, folder: Path | None) -> None:
+    """Make `path` lead to the user's folder, or be an empty one.
+
+    Stages depend on the link, so DVC notices changes behind it. It is no stage's output, so DVC
+    never copies or deletes what it leads to.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_symlink():
+        path.unlink()
+    elif path.exists():
+        path.rmdir()
+    if folder:
+        path.symlink_to(folder.resolve(), target_is_directory=True)
+    else:
+        path.mkdir()
+
+
 def raw_set(split: str) -> Path | None:
     """The split's folder, or None if the data has no such split."""
     return RAW / split if (RAW / split).is_symlink() else None
@@ -60,8 +90,8 @@ def recordings(split: str) -> list[Recording]:
     return find_recordings(folder) if (folder := raw_set(split)) else []
 
 
-def write_curve(name: str, curve: "DataFrame") -> None:
-    write_text(RESULTS / "curves" / f"{name}.csv", curve.to_csv(index=False, float_format="%.5g"))
+def write_curve(name: str, curve: "DataFrame", folder: Path = RESULTS / "curves") -> None:
+    write_text(folder / f"{name}.csv", curve.to_csv(index=False, float_format="%.5g"))
 
 
 def run(main: Callable[..., None]) -> None:

@@ -8,7 +8,8 @@ from fiveshot.training.recorded_scenes import RecordedScenes
 def main(name: str) -> None:
     settings = stage.settings(AdaptiveTraining, "adaptive_networks", name)
     folder = stage.raw_set("training")
-    model, curve = train_adaptive(settings, stage.param("seed"), folder and RecordedScenes(folder))
+    recorded = RecordedScenes(folder) if folder else None
+    model, curve = train_adaptive(settings, stage.param("seed"), recorded)
     model.save(stage.NETWORKS / f"{name}.safetensors")
     stage.write_curve(f"adaptive_{name}", curve)
 

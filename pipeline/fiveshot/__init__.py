@@ -1,1 +1,18 @@
 """Mark five examples of a sound, get every other occurrence."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fiveshot.detection.detector import Detector
+    from fiveshot.errors import InputError
+
+__all__ = ["Detector", "InputError"]
+_HOMES = {"Detector": "fiveshot.detection.detector", "InputError": "fiveshot.errors"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that a stage or a command loads only what it needs.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fiveshot' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -9,12 +9,20 @@ from pathlib import Path
 from fiveshot.errors import InputError
 
 
-def check_writable(path: Path, inputs: Iterable[Path]) -> None:
+def check_writable(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     """Refuse, before the work starts, an output that is a folder or one of the inputs."""
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder; the output must be a file")
-    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-        raise InputError(f"{path}: is one of the inputs; choose another name for the output")
+    taken = {_identity(path) for path in inputs}
+    for path in outputs:
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; this output must be a file")
+        if _identity(path) in taken:
+            raise InputError(f"{path}: is an input or another output; choose another name")
+        taken.add(_identity(path))
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file: links, and other letter case where that is allowed."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
 
 @contextmanager

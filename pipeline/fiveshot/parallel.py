@@ -1,16 +1,18 @@
-"""Per-file work on the local cores.
+"""Per-file work on the local cores, or on a Dask cluster.
 
-Workers are threads: decoding, transforms and networks all release the interpreter lock, and
+Local workers are threads: decoding, transforms and networks all release the interpreter lock, and
 threads start at once and share one model.
 """
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from fiveshot.errors import InputError
 from fiveshot.progress import progress
 
 Item = TypeVar("Item")
@@ -18,6 +20,7 @@ Result = TypeVar("Result")
 
 # Beyond this, threads mostly wait for the interpreter lock.
 MOST_DEFAULT_JOBS = 8
+CONNECT_SECONDS = 10
 
 
 def default_jobs() -> int:
@@ -25,18 +28,55 @@ def default_jobs() -> int:
     return min(cores or 1, MOST_DEFAULT_JOBS)
 
 
-def map_files(
-    work: Callable[[Item], Result], items: Sequence[Item], task: str, jobs: int | None = None
-) -> list[Result]:
-    """`work` for each item, in order. The first error stops whatever has not begun."""
-    # Each worker keeps to one thread, so that the number of workers never changes a result.
-    pool = ThreadPoolExecutor(jobs or default_jobs(), initializer=threadpool_limits, initargs=(1,))
-    with threadpool_limits(1), progress(task, len(items)) as advance:
+def each_finished(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    task: str,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[tuple[int, Result]]:
+    """Each item's position and result, as it finishes. An error stops whatever has not begun."""
+    workers = _cluster(scheduler) if scheduler else _threads(jobs or default_jobs())
+    with workers as executor, progress(task, len(items)) as advance:
+        futures = {executor.submit(work, item): position for position, item in enumerate(items)}
         try:
-            futures = [pool.submit(work, item) for item in items]
             for future in as_completed(futures):
-                future.result()
+                yield futures.pop(future), future.result()
                 advance(1)
         finally:
-            pool.shutdown(cancel_futures=True)
-    return [future.result() for future in futures]
+            for future in futures:
+                future.cancel()
+
+
+def map_files(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    task: str,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> list[Result]:
+    results = dict(each_finished(work, items, task, jobs, scheduler))
+    return [results[position] for position in range(len(items))]
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[Executor]:
+    # Each worker keeps to one thread, so that the number of workers never changes a result.
+    with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
+        yield pool
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "a scheduler needs Dask: install fiveshot with its [cluster] extra"
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"{address}: no Dask scheduler answers there") from None
+    with client:
+        yield client.get_executor(pure=False)

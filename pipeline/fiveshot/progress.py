@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 from rich.console import Console
 from rich.markup import escape
@@ -10,9 +11,15 @@ from rich.progress import Progress
 
 LOG_INTERVAL_SECONDS = 15
 
+Advance: TypeAlias = Callable[[float], None]
+
+
+def ignore(amount: float) -> None:
+    """For work whose progress nobody watches."""
+
 
 @contextmanager
-def progress(task: str, total: float) -> Iterator[Callable[[float], None]]:
+def progress(task: str, total: float) -> Iterator[Advance]:
     """Yield a function to call with each amount of work done."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -2,7 +2,9 @@
 
 import typer
 
+from fiveshot.cli.detect import detect
 from fiveshot.cli.predict import predict
+from fiveshot.cli.sample import sample
 from fiveshot.cli.score import score
 from fiveshot.errors import reported
 
@@ -12,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (predict, score):
+for command in (detect, sample, predict, score):
     app.command()(command)
 
 

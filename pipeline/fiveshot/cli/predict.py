@@ -22,7 +22,7 @@ def predict(
     from fiveshot.outputs import check_writable
 
     recordings = find_recordings(folder)
-    check_writable(output, [model or BUNDLED_MODEL, *input_files(recordings)])
+    check_writable([output], [model or BUNDLED_MODEL, *input_files(recordings)])
     check_recordings(recordings, shots)
     system = ModelFile.load(model or BUNDLED_MODEL)
 
@@ -30,7 +30,7 @@ def predict(
     from fiveshot.detection.decoding import DecodingSettings, decode
     from fiveshot.detection.scanner import Scanner
 
-    decoding = DecodingSettings.parse(system.settings.get("decoding", {}), "decoding")
+    decoding = DecodingSettings.of(system)
     scores = score_recordings(Scanner(system), recordings, shots=shots, jobs=jobs)
     results = [
         (recording, decode(rows, read_shots(recording.table, shots), decoding))

@@ -22,7 +22,7 @@ def score(
     report = scoring.score(predictions, folder, shots)
     warn(report.warnings)
     if json:
-        check_writable(json, [predictions, *input_files(report.files)])
+        check_writable([json], [predictions, *input_files(report.files)])
         heading = {
             "team_name": predictions.stem,
             "set_name": folder.absolute().name,

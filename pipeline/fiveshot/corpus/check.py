@@ -8,7 +8,7 @@ from fiveshot.corpus.annotations import read_classes, read_shots
 from fiveshot.corpus.layout import Recording, find_recordings
 from fiveshot.corpus.shots import CHALLENGE_SHOTS
 from fiveshot.errors import InputError
-from fiveshot.features.audio import AudioFile
+from fiveshot.features.audio_file import AudioFile
 
 Summary = dict[str, dict[str, float]]
 

@@ -1,4 +1,4 @@
-"""Downloads and unpacks the DCASE Task 5 data (CC BY 4.0) into the layout that the pipeline reads."""
+"""Downloads the DCASE Task 5 data (CC BY 4.0) and unpacks it as three sets."""
 
 import shutil
 import zipfile

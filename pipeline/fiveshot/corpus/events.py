@@ -21,8 +21,7 @@ def iou(first: Intervals, second: Intervals) -> Floats:
     starts, ends = first[..., 0], first[..., 1]
     shared = np.minimum(ends, second[..., 1]) - np.maximum(starts, second[..., 0])
     spanned = np.maximum(ends, second[..., 1]) - np.minimum(starts, second[..., 0])
-    ratio: Floats = np.divide(shared, spanned, out=np.zeros_like(shared), where=spanned > 0)
-    return ratio
+    return np.divide(shared, spanned, out=np.zeros_like(shared), where=spanned > 0)
 
 
 def run_starts(intervals: Floats, gap: float = 0) -> Flags:
@@ -40,8 +39,7 @@ def union(intervals: Intervals) -> Intervals:
 def gaps(intervals: Intervals, until: float) -> Intervals:
     """The stretches from 0 to `until` that no interval covers."""
     between = np.r_[0, union(intervals).ravel(), until].clip(0, until).reshape(-1, 2)
-    uncovered: Intervals = between[lengths(between) > 0]
-    return uncovered
+    return between[lengths(between) > 0]
 
 
 def overlaps(intervals: Floats, others: Intervals) -> Flags:

@@ -1,5 +1,6 @@
 """All that a detector is told about a recording."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -51,7 +52,12 @@ class Shots:
         """The unmarked stretches before the last shot ends."""
         return gaps(np.r_[self.marks, self.unknown], self.end)
 
-    def check_within(self, audio_name: str, seconds: float) -> None:
+    def check_within(self, audio_name: str, seconds: float, rate: float = math.inf) -> None:
+        if self.band_hz and not 0 <= self.band_hz[0] < min(self.band_hz[1], rate / 2):
+            raise InputError(
+                f"{self.origin}: the band from {self.band_hz[0]:g} to {self.band_hz[1]:g} Hz is not"
+                f" in {audio_name}, which reaches {rate / 2:g} Hz"
+            )
         for start, end in self.marks:
             if start >= seconds or end > seconds + END_TOLERANCE_SECONDS:
                 raise InputError(

@@ -87,17 +87,26 @@ def read_text(path: Path) -> str:
 
 
 def read_table(path: Path) -> Table:
-    """The rows under the first header that names a start and an end time."""
     text = read_text(path)
+    if table := find_table(path, text):
+        return table
+    raise no_header(path, text)
+
+
+def find_table(path: Path, text: str) -> Table | None:
+    """The rows under the first header that names a start and an end time."""
     for line, content in enumerate(islice(io.StringIO(text), HEADER_SEARCH_LINES), 1):
         for separator in SEPARATORS:
-            header = [cell.strip().strip('"') for cell in content.split(separator)]
-            start, end = _find(header, START_COLUMNS), _find(header, END_COLUMNS)
-            if start is not None and end is not None:
+            header = content.split(separator)
+            if None not in (_find(header, START_COLUMNS), _find(header, END_COLUMNS)):
                 return _table_under(line, path, text, separator)
+    return None
+
+
+def no_header(path: Path, text: str) -> InputError:
     found = text.strip().partition("\n")[0][:80]
     cause = f"its first line is {found!r}" if found else "it is empty"
-    raise InputError(f"{path}: no header with Starttime and Endtime columns; {cause}")
+    return InputError(f"{path}: no header names a start and an end time; {cause}")
 
 
 def _table_under(header_line: int, path: Path, text: str, separator: str) -> Table:

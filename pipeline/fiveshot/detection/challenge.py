@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
-
 from fiveshot.arrays import ScoredIntervals
 from fiveshot.corpus.annotations import read_shots
 from fiveshot.corpus.layout import Recording
 from fiveshot.corpus.shots import CHALLENGE_SHOTS
 from fiveshot.detection.scanner import Scanner
-from fiveshot.features.audio import AudioFile
+from fiveshot.features.audio_file import AudioFile
+from fiveshot.models.precision import use_one_thread
 from fiveshot.parallel import map_files
 
 
@@ -25,7 +24,7 @@ def score_recordings(
     """`stores` are folders that may hold these recordings' features."""
 
     def scan(recording: Recording) -> ScoredIntervals:
-        torch.set_num_threads(1)
+        use_one_thread()
         stored = [folder / f"{recording.key}.h5" for folder in stores]
         with (
             AudioFile(recording.audio) as audio,

@@ -1,5 +1,7 @@
 """From scored intervals to events. Every duration is a multiple of the shots' own."""
 
+from typing import Self
+
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
@@ -7,6 +9,7 @@ from fiveshot.arrays import ScoredIntervals
 from fiveshot.corpus.events import lengths, overlaps, run_starts
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.method import LOWEST_SCORE
+from fiveshot.models.file import ModelFile
 from fiveshot.settings import Settings
 
 # Neighbouring windows touch, but for rounding.
@@ -14,13 +17,18 @@ TOUCHING_SECONDS = 1e-9
 
 
 class DecodingSettings(Settings):
-    threshold: float = Field(0.5, ge=LOWEST_SCORE, le=1)
+    threshold: float = Field(default=0.5, ge=LOWEST_SCORE, le=1)
     merge_gap: NonNegativeFloat | None = 0
     """Join intervals this close, in median shots. Null for a method that scores whole events."""
     shortest: NonNegativeFloat = 0.5
     """Drop events under this multiple of the shortest shot."""
     longest: PositiveFloat | None = None
     """Cut events over this multiple of the longest shot into pieces of about the median shot."""
+
+    @classmethod
+    def of(cls, model: ModelFile, threshold: float | None = None) -> Self:
+        override = {} if threshold is None else {"threshold": threshold}
+        return cls.parse(model.settings.get("decoding", {}) | override, "decoding")
 
 
 def decode(scores: ScoredIntervals, shots: Shots, settings: DecodingSettings) -> ScoredIntervals:

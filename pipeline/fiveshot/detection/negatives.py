@@ -17,11 +17,11 @@ from fiveshot.settings import Settings
 class NegativeSettings(Settings):
     strategy: Literal["random", "reselect", "gaps", "gaps+reselect"] = "reselect"
     count: PositiveInt | Literal["all"] = 200
-    surplus: float = Field(3, ge=1)
+    surplus: float = Field(default=3, ge=1)
     """Reselection looks at this many times `count` random windows."""
-    background_quantile: float = Field(0.85, gt=0, le=1)
+    background_quantile: float = Field(default=0.85, gt=0, le=1)
     """This quantile of their distances is taken for background, even in a dense file."""
-    reach: float = Field(0.5, ge=0, lt=1)
+    reach: float = Field(default=0.5, ge=0, lt=1)
     """Windows within this share of the way from the shots to the background are rejected."""
 
 

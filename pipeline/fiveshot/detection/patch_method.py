@@ -14,12 +14,11 @@ from fiveshot.corpus.shots import Shots
 from fiveshot.detection.negatives import NegativeSettings, choose_negatives
 from fiveshot.detection.windows import EmbeddedWindows, Grid, WindowSettings
 from fiveshot.features.audio import Audio
-from fiveshot.features.mel import MelSettings
+from fiveshot.features.mel import MelSettings, bands_outside
 from fiveshot.features.store import spectrogram_of
 from fiveshot.models.catalogue import load_network
 from fiveshot.models.few_shot import FewShotNetwork
 from fiveshot.models.file import ModelFile
-from fiveshot.models.precision import best_device
 from fiveshot.settings import Settings
 
 
@@ -44,7 +43,9 @@ class PatchTarget:
             yield from self._score(self.own_windows, start)
             return
         with spectrogram_of(audio, self.features) as spectrogram:
-            windows = EmbeddedWindows(spectrogram, self.grid, self.network.encoder)
+            windows = EmbeddedWindows(
+                spectrogram, self.grid, self.network.encoder, self.own_windows.is_ignored
+            )
             yield from self._score(windows, start)
 
     def _score(self, windows: EmbeddedWindows, start: float) -> Iterator[ScoredIntervals]:
@@ -60,16 +61,16 @@ class PatchMethod:
     def __init__(self, model: ModelFile, settings: PatchDetection) -> None:
         self._settings = settings
         self._features = MelSettings.parse(model.settings["features"], "features")
-        self._network = load_network(model).requires_grad_(False).eval()
-        self._network.encoder.fold()
-        self._network.to(best_device())
+        self._network = load_network(model)
 
     @contextmanager
     def learn(self, audio: Audio, shots: Shots, stores: tuple[Path, ...]) -> Iterator[PatchTarget]:
         settings, network = self._settings, self._network
-        grid = Grid.following(shots, self._features.frame_seconds, settings.windows)
+        widest = network.encoder.settings.frames
+        grid = Grid.following(shots, self._features.frame_seconds, widest, settings.windows)
         with spectrogram_of(audio, self._features, stores) as spectrogram:
-            windows = EmbeddedWindows(spectrogram, grid, network.encoder)
+            is_ignored = bands_outside(shots.band_hz, self._features)
+            windows = EmbeddedWindows(spectrogram, grid, network.encoder, is_ignored)
             positives = [
                 windows.at_frames(grid.covering(start, end, settings.windows.shifts))
                 for start, end in shots.marks

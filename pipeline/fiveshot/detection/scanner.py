@@ -1,6 +1,7 @@
 """The one path from audio and shots to scores, under the stages, the commands and `Detector`."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,14 +12,19 @@ from fiveshot.arrays import ScoredIntervals
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.adaptive import AdaptiveMethod
 from fiveshot.detection.method import LOWEST_SCORE, Method, Target
+from fiveshot.detection.official import OfficialMethod
 from fiveshot.detection.patch_method import PatchMethod
+from fiveshot.detection.template import TemplateMethod
 from fiveshot.errors import InputError
-from fiveshot.features.audio import Audio
+from fiveshot.features.audio import BLOCK_SAMPLES, Audio
 from fiveshot.models.file import ModelFile
+from fiveshot.progress import Advance, ignore
 
 METHODS: dict[str, type[Method]] = {
     "adaptive": AdaptiveMethod,
-    "dfsl": PatchMethod,
+    **dict.fromkeys(("dfsl", "protonet", "matching", "relation", "siamese"), PatchMethod),
+    "official": OfficialMethod,
+    "template": TemplateMethod,
 }
 
 
@@ -30,9 +36,7 @@ class Search:
     audio: Audio
     shots: Shots
 
-    def scores(
-        self, other: Audio | None = None, on_seconds: Callable[[float], None] = lambda _: None
-    ) -> ScoredIntervals:
+    def scores(self, other: Audio | None = None, on_share: Advance = ignore) -> ScoredIntervals:
         """Where the marking is complete, the shots' own recording is searched after them only."""
         audio = other or self.audio
         start = self.shots.end if other is None and self.shots.complete else 0
@@ -41,8 +45,9 @@ class Search:
             block[:, :2] = block[:, :2].clip(0, audio.seconds)
             is_inside = (block[:, :2].mean(axis=1) > start) & (block[:, 1] > block[:, 0])
             blocks.append(block[is_inside & (block[:, 2] >= LOWEST_SCORE)])
-            on_seconds((end := block[:, 1].max(initial=reached)) - reached)
-            reached = end
+            share = block[:, 1].max(initial=0) / audio.seconds
+            on_share(max(0, share - reached))
+            reached = max(share, reached)
         scores = np.concatenate(blocks)
         scores[:, 0] = scores[:, 0].clip(min=start)
         return scores
@@ -61,6 +66,14 @@ class Scanner:
 
     @contextmanager
     def learn(self, audio: Audio, shots: Shots, stores: Sequence[Path] = ()) -> Iterator[Search]:
-        shots.check_within(audio.name, audio.seconds)
+        shots.check_within(audio.name, audio.seconds, audio.rate)
+        if not any(_is_sounding(audio, start, end) for start, end in shots.marks):
+            raise InputError(f"{shots.origin}: the shots are digitally silent in {audio.name}")
         with self._method.learn(audio, shots, tuple(stores)) as target:
             yield Search(target, audio, shots)
+
+
+def _is_sounding(audio: Audio, start: float, end: float) -> bool:
+    first, last = int(start * audio.rate), math.ceil(end * audio.rate)
+    starts = range(first, last, BLOCK_SAMPLES)
+    return any(audio.read(at, min(at + BLOCK_SAMPLES, last)).any() for at in starts)

@@ -9,7 +9,7 @@ import torch
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
 
-from fiveshot.arrays import Floats, Integers, Intervals
+from fiveshot.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.corpus.events import gaps, overlaps
 from fiveshot.corpus.shots import Shots
 from fiveshot.features.patches import excerpt, resized
@@ -27,7 +27,7 @@ class WindowSettings(Settings):
     """As a multiple of the median shot."""
     shortest_frames: PositiveInt = 4
     longest_frames: PositiveInt = 128
-    hop: float = Field(0.5, gt=0, le=1)
+    hop: float = Field(default=0.5, gt=0, le=1)
     """As a share of the window."""
     shifts: NonNegativeInt = 0
     """Extra copies of each positive, moved by 50 ms steps in both directions by turns."""
@@ -45,13 +45,17 @@ class Grid:
 
     length: int
     hop: int
+    width: int
+    """The frames that a window is averaged down to."""
     frame_seconds: float
 
     @classmethod
-    def following(cls, shots: Shots, frame_seconds: float, settings: WindowSettings) -> "Grid":
+    def following(
+        cls, shots: Shots, frame_seconds: float, widest: int, settings: WindowSettings
+    ) -> "Grid":
         frames = round(settings.length * shots.median_seconds / frame_seconds)
         length = min(max(frames, settings.shortest_frames), settings.longest_frames)
-        return cls(length, max(1, int(settings.hop * length)), frame_seconds)
+        return cls(length, max(1, int(settings.hop * length)), min(length, widest), frame_seconds)
 
     def count(self, frames: int) -> int:
         return math.ceil(frames / self.hop)
@@ -83,12 +87,15 @@ class Grid:
 class EmbeddedWindows:
     """Embeds one spectrogram's windows. Those drawn as negatives are not embedded again."""
 
-    def __init__(self, spectrogram: Floats, grid: Grid, encoder: Encoder) -> None:
+    def __init__(
+        self, spectrogram: Floats, grid: Grid, encoder: Encoder, is_ignored: Flags | None = None
+    ) -> None:
+        """Bands that are ignored read as the training set's mean, as masked ones did."""
+        self.is_ignored = is_ignored
         self._spectrogram, self._grid, self._encoder = spectrogram, grid, encoder
-        self._width = min(grid.length, encoder.settings.frames)
         self._device = encoder.mean.device
         frames = BATCH_FRAMES if self._device.type == "cpu" else BATCH_FRAMES_ON_GPU
-        self._batch = max(1, frames // self._width)
+        self._batch = max(1, frames // grid.width)
         self._remembered: dict[int, Tensor] = {}
         self.count = grid.count(len(spectrogram))
 
@@ -120,4 +127,7 @@ class EmbeddedWindows:
 
     def _patches(self, firsts: Integers) -> Tensor:
         windows = [excerpt(self._spectrogram, i, i + self._grid.length) for i in firsts.tolist()]
-        return torch.from_numpy(resized(np.stack(windows), self._width)).to(self._device)
+        patches = resized(np.stack(windows), self._grid.width)
+        if self.is_ignored is not None:
+            patches[..., self.is_ignored] = float(self._encoder.mean)
+        return torch.from_numpy(patches).to(self._device)

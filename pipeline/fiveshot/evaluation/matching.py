@@ -38,7 +38,7 @@ def _ineligible(references: Intervals, predictions: Intervals) -> Floats:
 
 
 def _eligible_pairs(predictions: Intervals, references: Intervals) -> tuple[Integers, Integers]:
-    """Every pair above the IoU limit. Such a prediction can start only so far before its partner."""
+    """Every pair above the IoU limit. A prediction can start only so far before its partner."""
     order = np.argsort(predictions[:, 0])
     starts = predictions[order, 0]
     firsts = np.searchsorted(starts, references[:, 0] - lengths(references) / MIN_IOU)

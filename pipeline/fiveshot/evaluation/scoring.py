@@ -127,8 +127,8 @@ def score(predictions: Path, folder: Path, shots: int = CHALLENGE_SHOTS) -> Repo
     report = score_like_official(predictions, folder, shots)
     if not report.has_queries:
         raise InputError(
-            f"{folder}: its tables hold only the {shots} shots, as the evaluation set's do, so every"
-            " prediction would count as false; scoring needs fully annotated recordings"
+            f"{folder}: its tables hold only the {shots} shots, as the evaluation set's do, so"
+            " every prediction would count as false; scoring needs fully annotated recordings"
         )
     return report
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from fiveshot.arrays import Floats, Intervals
+from fiveshot.arrays import Flags, Floats, Intervals
 from fiveshot.features.audio import BLOCK_SAMPLES, Audio
 from fiveshot.features.spectrum import power_spectrum
 from fiveshot.settings import Settings
@@ -26,11 +26,11 @@ DYNAMIC_RANGE = 1e-7
 
 class BandSettings(Settings):
     frames_per_shot: PositiveFloat = 12
-    bands: int = Field(64, ge=16, multiple_of=4)
+    bands: int = Field(default=64, ge=16, multiple_of=4)
     shortest_window: PositiveInt = 32
     longest_window: PositiveInt = 512
-    floor_frames: int = Field(256, ge=16, multiple_of=2)
-    floor_quantile: float = Field(0.15, gt=0, lt=1)
+    floor_frames: int = Field(default=256, ge=16, multiple_of=2)
+    floor_quantile: float = Field(default=0.15, gt=0, lt=1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Scale:
 
     frame_seconds: float
     ceiling_hz: float
+    band_hz: tuple[float, float] | None = None
+    """If given, all that lies outside these frequencies is ignored."""
 
     @classmethod
     def following(cls, shots: Intervals, ceiling_hz: float, settings: BandSettings) -> "Scale":
@@ -64,7 +66,7 @@ class BandPower:
     """The band power of any stretch of a recording. Frame i spans i to i + 1 `frame_seconds`."""
 
     def __init__(self, audio: Audio, scale: Scale, settings: BandSettings) -> None:
-        self._audio, self.settings = audio, settings
+        self._audio = audio
         step = scale.frame_seconds * audio.rate
         oversampling = audio.rate / 2 / scale.ceiling_hz
         window = np.clip(
@@ -101,8 +103,7 @@ def tile_floor(power: Floats, quantile: float) -> Floats:
     if len(sounding) < 2:
         return power.max(axis=0)
     pairs = (sounding[:-1:2] + sounding[1::2]) / 2
-    floor: Floats = np.sort(pairs.T.copy())[:, int(quantile * len(pairs))]
-    return floor
+    return np.sort(pairs.T.copy())[:, int(quantile * len(pairs))]
 
 
 def log_levels(power: Floats, settings: BandSettings, shot_peak: float) -> Floats:
@@ -116,12 +117,18 @@ def log_levels(power: Floats, settings: BandSettings, shot_peak: float) -> Float
         power[max(0, min(i, len(power) - size)) : i + size] for i in range(0, len(power), size)
     ]
     floors = np.stack([tile_floor(tile, settings.floor_quantile) for tile in tiles])
+    is_sounding = floors.max(axis=1, keepdims=True) > 0
     floors = np.log(floors + np.float32(DYNAMIC_RANGE * shot_peak + 1e-30))
-    padded = np.pad(floors, ((1, 1), (0, 0)), mode="edge")
-    floors = np.median([padded[:-2], floors, padded[2:]], axis=0)
-    padded = np.pad(floors, ((1, 1), (0, 0)), mode="edge")
-    ramp = (np.arange(size, dtype=np.float32)[:, None] + 0.5) / size
-    between = padded[:-1, None] + ramp * np.diff(padded, axis=0)[:, None]
-    floor = np.exp(between.reshape(-1, settings.bands)[size // 2 :][: len(power)])
-    levels: Floats = np.log1p(power / floor)
-    return levels
+    floors = np.median([floors, *_neighbours(floors, is_sounding)], axis=0)
+    before, after = (side[:, None] - floors[:, None] for side in _neighbours(floors, is_sounding))
+    outwards = (np.arange(size // 2, dtype=np.float32)[:, None] + 0.5) / size
+    ramps = np.concatenate([outwards[::-1] * before, outwards * after], axis=1)
+    floor = np.exp((floors[:, None] + ramps).reshape(-1, settings.bands)[: len(power)])
+    return np.log1p(power / floor)
+
+
+def _neighbours(floors: Floats, is_sounding: Flags) -> list[Floats]:
+    """Each tile's previous and next floor, or its own beside silence and at the ends."""
+    tiles = np.arange(len(floors))
+    sides = [(tiles + step).clip(0, len(floors) - 1) for step in (-1, 1)]
+    return [np.where(is_sounding[side], floors[side], floors) for side in sides]

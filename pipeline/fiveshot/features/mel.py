@@ -1,4 +1,7 @@
-"""Log-mel and PCEN spectrograms, equal to librosa's but computed in blocks. Arrays are (frames, bands)."""
+"""Log-mel and PCEN spectrograms, equal to librosa's but computed in blocks.
+
+Arrays are (frames, bands).
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +12,7 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt, model_validator
 from scipy.signal import lfilter
 
-from fiveshot.arrays import Floats
+from fiveshot.arrays import Flags, Floats
 from fiveshot.features.audio import Audio
 from fiveshot.features.spectrum import power_spectrum
 from fiveshot.settings import Settings
@@ -51,6 +54,13 @@ class MelSettings(Settings):
     def frame_seconds(self) -> float:
         """Frame i is centred on i times this."""
         return self.hop / self.rate
+
+
+def bands_outside(band_hz: tuple[float, float] | None, settings: MelSettings) -> Flags:
+    """Which bands hold nothing of the given frequencies."""
+    low, high = band_hz or (0, np.inf)
+    edges = librosa.mel_frequencies(settings.bands + 2, fmax=settings.rate / 2)
+    return (edges[2:] < low) | (edges[:-2] > high)
 
 
 def frame_count(audio: Audio, settings: MelSettings) -> int:

@@ -1,4 +1,4 @@
-"""The feature store: one HDF5 file per recording, holding its whole spectrogram and its settings."""
+"""The feature store: one HDF5 file per recording, with its spectrogram and settings."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,15 +10,22 @@ import h5py
 
 from fiveshot.errors import InputError
 from fiveshot.features.audio import Audio
+from fiveshot.features.audio_file import AudioFile
 from fiveshot.features.mel import MelSettings, frame_count, spectrogram_blocks
 from fiveshot.outputs import replacing
 
 FORMAT_VERSION = 1
 
 
-def write_store(path: Path, audio: Audio, settings: MelSettings) -> None:
+def write_spectrogram(path: Path, audio: Audio, settings: MelSettings) -> None:
     with replacing(path) as partial, partial.open("w+b") as file:
         _write(file, audio, settings)
+
+
+def write_store(paths: tuple[Path, Path], settings: MelSettings) -> None:
+    """Store the spectrogram of the audio file at the first path under the second."""
+    with AudioFile(paths[0]) as audio:
+        write_spectrogram(paths[1], audio, settings)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fiveshot.arrays import Floats
 from fiveshot.models.precision import fast_precision
 from fiveshot.settings import Settings
 
@@ -21,7 +22,9 @@ DECODER_CONTEXT = 1 + sum(DECODER_DILATIONS)
 TYPICAL_LENGTH = 12
 LONGEST_REACH = 128
 MATCH_CUES = 9
-SUMMARY_CUES = 7
+SUMMARY_CUES = 8
+# Where the marking is incomplete, only this many frames beside each shot are trusted negatives.
+FLANK_FRAMES = 3
 
 
 class AdaptiveNetworkSettings(Settings):
@@ -67,6 +70,8 @@ class Support:
     shot: Tensor
     """The number of the shot that each positive frame is from."""
     negatives: Frames
+    unlabelled: Frames | None = None
+    """Frames that may hold the target. The ridge takes them as negatives; nothing else does."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,7 @@ def shot_profile(levels: Tensor) -> Tensor:
 
 
 class FrameEncoder(nn.Module):
-    """Keeps frequency position, and is told the shots' spectrum so that it knows where to listen."""
+    """Keeps frequency position, and is told the shots' spectrum, to know where to listen."""
 
     def __init__(self, settings: AdaptiveNetworkSettings) -> None:
         super().__init__()
@@ -109,8 +114,9 @@ class FrameEncoder(nn.Module):
             nn.Linear(2 * width, settings.pooled_channels + settings.traits),
         )
         self._split = [settings.pooled_channels, settings.traits]
-        for layer in self.stem[::2]:
-            nn.init.kaiming_normal_(layer.weight)
+        for layer in self.stem:
+            if isinstance(layer, nn.Conv2d):
+                nn.init.kaiming_normal_(layer.weight)
 
     def forward(self, levels: Tensor, profiles: Tensor) -> Frames:
         """Encode levels (batch, frames, bands), given shot profiles (batch, 2, bands)."""
@@ -164,16 +170,18 @@ class AdaptiveNetwork(nn.Module):
         """Class-balanced ridge regression for presence and for the phase within a call."""
         positives = support.positives.embeddings
         negatives = torch.cat([support.negatives.embeddings, self.silence])
+        unlabelled = (support.unlabelled or support.negatives[:0]).embeddings
+        contrast = torch.cat([negatives, unlabelled])
         lengths = support.reach.sum(1)
         phases = (support.reach[:, 0] - support.reach[:, 1]) / lengths
         # Every shot has the same weight, however long it is.
         frames_in_shot = support.shot.bincount()
         shares = 1 / (frames_in_shot[support.shot] * frames_in_shot.count_nonzero())
-        weights = torch.cat([shares, negatives.new_full([len(negatives)], 1 / len(negatives))]) / 2
+        weights = torch.cat([shares, contrast.new_full([len(contrast)], 1 / len(contrast))]) / 2
         targets = negatives.new_tensor([-1, 0]).repeat(len(weights), 1)
         targets[: len(phases)] = torch.stack([torch.ones_like(phases), phases], dim=1)
 
-        frames = torch.cat([positives, negatives])
+        frames = torch.cat([positives, contrast])
         centre = weights @ frames
         weighted = (frames - centre).T * weights
         covariance, moments = weighted @ (frames - centre), weighted @ targets
@@ -211,11 +219,12 @@ class AdaptiveNetwork(nn.Module):
             prototype @ prototype * 2,
             attention @ nearness * 2,
             (len(negatives) / shots / TYPICAL_LENGTH + 0.1).log().clamp(max=2) / 2,
+            shares.new_tensor(bool(support.unlabelled)),
         ]
-        mean_negative = negatives.traits.sum(0) / max(1, len(negatives))
-        traits = [shares @ positives.traits, attention @ negatives.traits, mean_negative]
-        summary: Tensor = self.summarise(torch.cat([torch.stack(cues), *traits]))
-        return summary
+        around = (support.unlabelled or negatives).traits
+        typical = around.sum(0) / max(1, len(around))
+        traits = [shares @ positives.traits, attention @ negatives.traits, typical]
+        return self.summarise(torch.cat([torch.stack(cues), *traits]))
 
     def cues(self, head: Head, frames: Frames) -> Tensor:
         """How each frame relates to the support. The first cue is the ridge's presence score."""
@@ -245,6 +254,11 @@ class AdaptiveNetwork(nn.Module):
         reach = outputs[..., 1:].clamp(max=8).exp() * TYPICAL_LENGTH / 2
         return outputs[..., 0], reach.clamp(max=LONGEST_REACH)
 
+    def locate(self, head: Head, frames: Frames) -> tuple[Floats, Floats]:
+        """The presence, from 0 to 1, and the reach of one stretch of frames."""
+        logits, reach = self.decode(self.cues(head, frames)[None], head.summary[None])
+        return logits[0].sigmoid().cpu().numpy(), reach[0].cpu().numpy()
+
 
 def _along_time(convolution: nn.Module, sequence: Tensor) -> Tensor:
     """Convolve (batch, frames, channels) as a channels-last image, the layout that runs fastest."""
@@ -254,15 +268,20 @@ def _along_time(convolution: nn.Module, sequence: Tensor) -> Tensor:
 
 def _ridge(covariance: Tensor, moments: Tensor, log_penalty: Tensor) -> Tensor:
     identity = torch.eye(len(covariance), device=covariance.device)
-    solution: Tensor = torch.linalg.solve(covariance + log_penalty.exp() * identity, moments)
-    return solution
+    return torch.linalg.solve(covariance + log_penalty.exp() * identity, moments)
 
 
 def event_frames(events: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """For events (start, end) in frames: each frame inside one, its reach, and which event it is."""
+    """For events (start, end) in frames: each frame inside one, its reach, and its event."""
     first = events[:, 0].round().long()
     counts = (events[:, 1].round().long() - first).clamp(min=1)
     event = torch.repeat_interleave(counts)
     offset = torch.arange(len(event), device=events.device) - (counts.cumsum(0) - counts)[event]
     reach = torch.stack([offset + 0.5, counts[event] - offset - 0.5], dim=1)
     return first[event] + offset, reach, event
+
+
+def flanks(is_shot: Tensor) -> Tensor:
+    """Which frames lie just beside a shot."""
+    widened = functional.max_pool1d(is_shot[None].float(), 2 * FLANK_FRAMES + 1, 1, FLANK_FRAMES)
+    return widened[0].bool() & ~is_shot

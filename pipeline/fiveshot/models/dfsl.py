@@ -1,6 +1,5 @@
 """Dynamic few-shot learning (Gidaris and Komodakis 2018), as Wu and Long 2022 apply it."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import torch
@@ -62,13 +61,12 @@ class DfslNetwork(FewShotNetwork):
         return self.scale * cosine(embeddings, self.base_weights)
 
     def episode_logits(self, support: Tensor, remaining: Tensor, queries: Tensor) -> Tensor:
-        """Logits for the pseudo-novel classes of `support`, then for the `remaining` base classes."""
+        """Logits for the pseudo-novel classes of `support`, then the `remaining` base ones."""
         novel = self.generator(support, self.base_weights, remaining)
         return self.scale * cosine(queries, torch.cat([novel, self.base_weights[remaining]]))
 
     def summarise(self, examples: Tensor) -> Tensor:
-        weight: Tensor = self.generator(examples, self.base_weights, slice(None))
-        return weight
+        return self.generator(examples, self.base_weights, slice(None))
 
-    def logits(self, classes: Sequence[Tensor], queries: Tensor) -> Tensor:
-        return self.scale * cosine(queries, torch.stack(list(classes)))
+    def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
+        return self.scale * cosine(queries, summary[None])[:, 0]

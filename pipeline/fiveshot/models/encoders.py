@@ -13,14 +13,14 @@ from fiveshot.models.precision import fast_precision
 from fiveshot.settings import Settings
 
 RESNET_CHANNELS = (1, 64, 128, 64)
-CNN_CHANNELS = (1, 64, 64, 64, 64)
+CNN_CHANNELS = (1, 64, 64, 64, 96)
 LEAK = 0.1
 
 
 class EncoderSettings(Settings):
     kind: Literal["resnet", "cnn"] = "resnet"
     """The official baseline's 9-layer ResNet, or the four-block CNN of Wang et al."""
-    frames: int = Field(8, ge=4)
+    frames: int = Field(default=8, ge=4)
     """Longer stretches are averaged down to this many frames."""
     pooled: tuple[PositiveInt, PositiveInt] = (1, 16)
     """The cells, in time and in frequency, that the last feature map is averaged to."""
@@ -60,8 +60,7 @@ class ResidualBlock(nn.Module):
 
     def forward(self, maps: Tensor) -> Tensor:
         # Pooling before a rising activation gives the same values for a quarter of the work.
-        result: Tensor = self.finish(_halved(self.main(maps).add_(self.shortcut(maps))))
-        return result
+        return self.finish(_halved(self.main(maps).add_(self.shortcut(maps))))
 
 
 class PlainBlock(nn.Module):
@@ -71,8 +70,7 @@ class PlainBlock(nn.Module):
         self.finish = nn.ReLU() if activate else nn.Identity()
 
     def forward(self, maps: Tensor) -> Tensor:
-        result: Tensor = self.finish(_halved(self.main(maps)))
-        return result
+        return self.finish(_halved(self.main(maps)))
 
 
 class Encoder(nn.Module):

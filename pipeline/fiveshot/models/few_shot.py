@@ -1,7 +1,6 @@
-"""What every patch-based method is: an encoder, and a way to compare with a support set."""
+"""What every patch-based method is: an encoder, and a way to compare queries with a class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 from torch import Tensor, nn
 
@@ -18,9 +17,9 @@ class FewShotNetwork(nn.Module, ABC):
         return examples.mean(0)
 
     @abstractmethod
-    def logits(self, classes: Sequence[Tensor], queries: Tensor) -> Tensor:
-        """(queries, classes), given each class's summary."""
+    def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
+        """Each query's logit for one class."""
 
     def probability(self, positives: Tensor, negatives: Tensor, queries: Tensor) -> Tensor:
-        """How likely each query is to be the target, given the two summaries."""
-        return self.logits([positives, negatives], queries).softmax(1)[:, 0]
+        """The softmax between the target and the negatives, given their summaries."""
+        return (self.affinity(positives, queries) - self.affinity(negatives, queries)).sigmoid()

@@ -23,7 +23,7 @@ BUNDLED_MODEL = Path(__file__).with_name("adaptive.safetensors")
 class ModelFile:
     method: str
     settings: dict[str, Any]
-    """Sections of plain values: `features` and `network`, then a system's `detection` and `decoding`."""
+    """The sections `features` and `network`, then a system's `detection` and `decoding`."""
     tensors: dict[str, NDArray[Any]]
     libraries: dict[str, str] = field(
         default_factory=lambda: {name: version(name) for name in ("torch", "numpy", "librosa")}

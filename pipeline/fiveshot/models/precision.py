@@ -24,3 +24,8 @@ def fast_precision(device: torch.device) -> torch.autocast:
     if dtype == torch.float32:
         return torch.autocast(device.type, enabled=False)
     return torch.autocast(device.type, dtype)
+
+
+def use_one_thread() -> None:
+    """For a worker among several, each of which has a core."""
+    torch.set_num_threads(1)

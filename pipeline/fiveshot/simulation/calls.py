@@ -102,8 +102,7 @@ class Syllable:
         amplitudes *= WAVETABLE / np.sqrt(2 * amplitudes @ amplitudes)
         period = scipy.fft.irfft(np.r_[0, amplitudes].astype(np.complex64), WAVETABLE)
         phase = np.cumsum(_stretched(pitch * WAVETABLE, length)).astype(np.int64)
-        wave: Floats = period[phase & (WAVETABLE - 1)]
-        return wave
+        return period[phase & (WAVETABLE - 1)]
 
     def _envelope(self, length: int) -> Floats:
         time = _unit_time(CONTROL_POINTS)
@@ -179,5 +178,4 @@ def coarse_spectra(wave: Floats) -> Floats:
     """The power spectrum of each fifth of a wave, where white noise of unit variance gives 1."""
     size = min(256, len(wave) // 5)
     windows = wave[: len(wave) // (5 * size) * 5 * size].reshape(5, -1, size) * hann(size + 1)[1:]
-    spectra: Floats = (np.abs(scipy.fft.rfft(windows)) ** 2).mean(axis=1) / (0.375 * size)
-    return spectra
+    return (np.abs(scipy.fft.rfft(windows)) ** 2).mean(axis=1) / (0.375 * size)

@@ -29,7 +29,7 @@ class DemoSettings(Settings):
     training_files: PositiveInt = 4
     classes_per_file: PositiveInt = 4
     files_per_subset: PositiveInt = 2
-    calls_per_file: int = Field(20, ge=10)
+    calls_per_file: int = Field(default=20, ge=10)
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ SUBSETS = {
     "SIMILAR": Habitat(16_000, ("stack",), (0.12, 0.2), (900, 2500), (0.2, 0.6), (24, 34), 0.2, 2),
 }
 TRAINING = Habitat(22_050, tuple(CALL_MODELS), (0.05, 0.5), (500, 7000), (0.1, 0.4), (16, 36), 0.5)
+SAMPLE = Habitat(22_050, ("whistle", "stack"), (0.2, 0.4), (1500, 6000), (0.1, 0.5), (18, 34))
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,13 @@ class Take:
     """Starttime, Endtime and `kind`, the number of the call heard."""
 
 
-def _invent(rng: Generator, habitat: Habitat) -> Call:
+def invent_for(rng: Generator, habitat: Habitat) -> Call:
     models = {name: CALL_MODELS[name] for name in habitat.models}
     seconds, centre = log_uniform(rng, habitat.call_seconds), log_uniform(rng, habitat.centre_hz)
     return invent_call(rng, seconds, centre, SpeciesSettings(models=models, phrase_probability=0))
 
 
-def _perform(rng: Generator, habitat: Habitat, calls: list[Call], turns: int) -> Take:
+def perform(rng: Generator, habitat: Habitat, calls: list[Call], turns: int) -> Take:
     utterances, rows, time = [], [], uniform(rng, habitat.gap_seconds)
     for kind in np.concatenate([rng.permutation(len(calls)) for _ in range(turns)]):
         call = calls[kind].varied(rng, habitat.variation, Variation())
@@ -88,9 +89,9 @@ def _perform(rng: Generator, habitat: Habitat, calls: list[Call], turns: int) ->
 
 def target_take(rng: Generator, habitat: Habitat, calls: int) -> Take:
     """A recording whose events are its target's; look-alikes go unlisted."""
-    target = _invent(rng, habitat)
+    target = invent_for(rng, habitat)
     others = [target.varied(rng, 3, Variation(length=0.05)) for _ in range(habitat.look_alikes)]
-    take = _perform(rng, habitat, [target, *others], calls)
+    take = perform(rng, habitat, [target, *others], calls)
     return Take(
         take.samples, take.rate, take.events[take.events["kind"] == 0].reset_index(drop=True)
     )
@@ -103,6 +104,18 @@ def _write(path: Path, take: Take, labels: dict[str, list[str]]) -> None:
     table = take.events[["Starttime", "Endtime"]].join(pd.DataFrame(labels), how="inner")
     table.insert(0, "Audiofilename", path.name)
     table.to_csv(path.with_suffix(".csv"), index=False, float_format="%.4f", lineterminator="\n")
+
+
+def write_sample(audio: Path, shots: Path) -> int:
+    """One recording with five calls marked here and there. Returns how many it holds in all."""
+    rng = np.random.default_rng(0)
+    calls = [invent_for(rng, SAMPLE) for _ in range(3)]
+    take = perform(rng, SAMPLE, calls, turns=16)
+    targets = take.events[take.events["kind"] == 0]
+    audio.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(audio, take.samples, take.rate, "PCM_16")
+    targets[["Starttime", "Endtime"]].iloc[1::3].to_csv(shots, index=False, float_format="%.3f")
+    return len(targets)
 
 
 def write_demo(folder: Path, settings: DemoSettings) -> None:
@@ -118,8 +131,8 @@ def write_demo(folder: Path, settings: DemoSettings) -> None:
         take = target_take(rng, habitat, settings.calls_per_file // 2)
         _write(path, take, {"Q": ["POS"] * CHALLENGE_SHOTS})
     for number in range(settings.training_files):
-        calls = [_invent(rng, TRAINING) for _ in range(settings.classes_per_file)]
-        take = _perform(rng, TRAINING, calls, settings.calls_per_file)
+        calls = [invent_for(rng, TRAINING) for _ in range(settings.classes_per_file)]
+        take = perform(rng, TRAINING, calls, settings.calls_per_file)
         columns = {
             f"CALL_{number}_{kind}": np.where(take.events["kind"] == kind, "POS", "NEG").tolist()
             for kind in range(len(calls))

@@ -50,8 +50,7 @@ def noise_band(rng: Generator, length: int, octaves: Range) -> Floats:
     frequency = np.linspace(1e-4, 1, size // 2 + 1, dtype=np.float32)
     distance = np.log2(frequency / log_uniform(rng, (0.004, 0.9))) / log_uniform(rng, octaves)
     spectrum = hiss(rng, 2 * len(frequency)).view(np.complex64) / (1 + distance**2) ** 2
-    band: Floats = scipy.fft.irfft(spectrum, size, norm="ortho")[:length] / np.float32(2**0.5)
-    return band
+    return scipy.fft.irfft(spectrum, size, norm="ortho")[:length] / np.float32(2**0.5)
 
 
 def gusts(rng: Generator, length: int, beat: float, settings: NoiseSettings) -> Floats:
@@ -77,8 +76,7 @@ def hum(rng: Generator, length: int, settings: NoiseSettings) -> Floats:
     wander = np.interp(np.arange(length), np.linspace(0, length, 12), rng.normal(1, 0.02, 12))
     phase = np.cumsum(wander * log_uniform(rng, (0.002, 0.08))) % 1
     tone = np.sin(2 * np.pi * phase.astype(np.float32))
-    sound: Floats = (np.exp(2 * tone) - 2.3) * amplitude(uniform(rng, settings.hum_db) - 26)
-    return sound
+    return (np.exp(2 * tone) - 2.3) * amplitude(uniform(rng, settings.hum_db) - 26)
 
 
 def knocks(rng: Generator, length: int, beat: float, settings: NoiseSettings) -> Floats:

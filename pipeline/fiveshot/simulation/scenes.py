@@ -28,7 +28,7 @@ class SceneSettings(Settings):
     """The target's centre frequency, as a share of the Nyquist frequency."""
     level_db: Range = (8, 48)
     faintest_db: float = 5
-    masked_db: float = 0
+    masked_db: float = 1
     """A target this weak, against all else in its own bands, is marked as uncertain."""
     call_level_db: Range = (1, 6)
     bout_level_db: Range = (3, 13)
@@ -40,7 +40,7 @@ class SceneSettings(Settings):
     repertoire_probability: float = 0.25
     """How often the target has two or three kinds of call."""
     bout_calls: Range = (1.5, 12)
-    gap_beats: Range = (0.2, 6)
+    gap_beats: Range = (0.15, 8)
     rest_beats: Range = (2, 16)
 
     song_probability: float = 0.17
@@ -53,10 +53,10 @@ class SceneSettings(Settings):
     neighbours: Range = (1, 6)
     neighbour_beats: Range = (0.2, 4)
     neighbour_rest_beats: Range = (3, 60)
-    same_band_probability: float = 0.4
+    same_band_probability: float = 0.45
     look_alike_probability: float = 0.08
-    passer_by_probability: float = 0.4
-    passers_by: Range = (1, 14)
+    passer_by_probability: float = 0.5
+    passers_by: Range = (2, 30)
     take_turns_probability: float = 0.6
 
     loose_marking_probability: float = 0.55
@@ -273,5 +273,4 @@ class SceneComposer:
         halfway = (spans[:-1, 1] + spans[1:, 0]) / 2
         marks[:-1, 1] = np.minimum(marks[:-1, 1], halfway)
         marks[1:, 0] = np.maximum(marks[1:, 0], halfway)
-        clipped: Intervals = marks.clip(0, self._seconds)
-        return clipped
+        return marks.clip(0, self._seconds)

@@ -30,9 +30,9 @@ class AdaptiveTraining(LoopSettings):
     """The defaults are the recipe of the bundled weights."""
 
     start: Literal["scratch", "bundled"] = "scratch"
-    steps: NonNegativeInt = 4000
+    steps: NonNegativeInt = 26_000
     batch: PositiveInt = 4
-    learning_rate: PositiveFloat = 0.004
+    learning_rate: PositiveFloat = 0.003
     weight_decay: NonNegativeFloat = 0.03
     rounds: PositiveInt = 20
     held_out_batches: PositiveInt = 64
@@ -78,15 +78,16 @@ class AdaptiveLearner(Learner[list[Episode]]):
         for i, (episode, (inside, shot_reach, shot)) in enumerate(zip(batch, shots, strict=True)):
             in_event, event_reach, _ = event_frames(episode.events)
             presence[i, in_event], reach[i, in_event] = 1, event_reach
-            is_negative = episode.is_support & episode.is_certain & (presence[i] == 0)
             frames = encoded[i]
-            head = self.network.fit(Support(frames[inside], shot_reach, shot, frames[is_negative]))
+            unlabelled = None if episode.is_complete else frames[episode.is_query]
+            gaps = frames[episode.is_gap]
+            head = self.network.fit(Support(frames[inside], shot_reach, shot, gaps, unlabelled))
             cues.append(self.network.cues(head, frames))
             summaries.append(head.summary)
         all_cues = torch.stack(cues)
         logits, predicted = self.network.decode(all_cues, torch.stack(summaries))
 
-        is_query = torch.stack([e.is_certain & ~e.is_support for e in batch]).float()
+        is_query = torch.stack([episode.is_query for episode in batch]).float()
         overlap = torch.minimum(predicted, reach).sum(-1) / torch.maximum(predicted, reach).sum(-1)
         # Events are what gets counted, so a short one weighs nearly as much as a long one.
         in_query_event = is_query * presence / reach.sum(-1).sqrt()

@@ -9,7 +9,6 @@ import math
 import warnings
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -21,7 +20,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from fiveshot.models.precision import best_device, fast_format
-from fiveshot.progress import progress
+from fiveshot.progress import Advance, ignore, progress
 from fiveshot.settings import Settings
 
 Batch = TypeVar("Batch")
@@ -48,7 +47,7 @@ class Learner(LightningModule, ABC, Generic[Batch]):
         self.trained, self.steps, self.loop = network, steps, settings
         self.curve: list[dict[str, float]] = []
         self.best_weights = copy.deepcopy(network.state_dict())
-        self.on_step: Callable[[float], None] = lambda _: None
+        self.on_step: Advance = ignore
         self._measured: dict[str, list[Tensor]] = defaultdict(list)
 
     @abstractmethod

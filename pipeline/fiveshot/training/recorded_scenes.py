@@ -10,7 +10,7 @@ from fiveshot.arrays import Floats, Intervals
 from fiveshot.corpus.annotations import ClassEvents, read_classes
 from fiveshot.corpus.events import lengths, union
 from fiveshot.corpus.layout import find_recordings
-from fiveshot.features.audio import AudioFile
+from fiveshot.features.audio_file import AudioFile
 from fiveshot.simulation.calls import coarse_spectra
 from fiveshot.simulation.chance import happens, log_uniform
 from fiveshot.simulation.scenes import Scene, SceneComposer, SceneSettings
@@ -72,13 +72,11 @@ class RecordedScenes:
         def spliced(events: Intervals) -> Intervals:
             joined = np.c_[elapsed[:-1], elapsed[1:]]
             moved = np.interp(events * audio.rate, pieces.ravel(), joined.ravel()) / audio.rate
-            kept: Intervals = moved[lengths(moved) > 0]
-            return kept
+            return moved[lengths(moved) > 0]
 
         return Scene(samples, audio.rate, spliced(positives), spliced(chosen.events.unknown))
 
 
 def _at_hiss_level(ambience: Floats) -> Floats:
     """Scaled so that a typical band is as strong as the hiss that call levels refer to."""
-    level: Floats = ambience / np.float32(np.sqrt(np.median(coarse_spectra(ambience))) + 1e-12)
-    return level
+    return ambience / np.float32(np.sqrt(np.median(coarse_spectra(ambience))) + 1e-12)

@@ -10,12 +10,13 @@ from typing import Protocol
 import numpy as np
 import torch
 from numpy.random import Generator
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 from torch import Tensor
 
-from fiveshot.arrays import Floats, Intervals
+from fiveshot.arrays import Floats, Integers, Intervals
 from fiveshot.features.audio import AudioArray
 from fiveshot.features.bands import BandPower, BandSettings, Scale, log_levels
+from fiveshot.models.adaptive import event_frames, flanks
 from fiveshot.settings import Settings
 from fiveshot.simulation.chance import Range, happens, log_uniform
 from fiveshot.simulation.scenes import Scene, SceneComposer, SceneSettings
@@ -25,16 +26,25 @@ NOMINAL_RATE = 16_000
 # A scene lasts this many episodes, so that one still fills an episode when its calls run long.
 SCENE_SURPLUS = 1.3
 FEWEST_TARGETS = 4
+STEADY_NOISE = (1, 10)
 
 
 class EpisodeSettings(Settings):
     frames: PositiveInt = 768
     call_samples: Range = (300, 9000)
-    shots: dict[int, float] = {1: 0.17, 2: 0.05, 3: 0.07, 4: 0.03, 5: 0.6, 7: 0.04, 10: 0.04}
+    shots: dict[int, float] = Field(
+        default={1: 0.17, 2: 0.05, 3: 0.07, 4: 0.03, 5: 0.6, 7: 0.04, 10: 0.04}
+    )
     """The share of episodes with each number of shots."""
     episodes_per_scene: PositiveInt = 4
     scenes_in_play: PositiveInt = 1000
     """Episodes of one scene are spread among those of this many others."""
+    incomplete_share: float = 0.17
+    """The share of episodes whose shots are scattered, with unmarked targets between them."""
+    overlooked_share: float = 0.05
+    """The share whose gaps hold a target that the person missed."""
+    smoothed_share: float = 0.15
+    """The share of scenes given the steady noise that very long frames average out to."""
     band_shift: int = 6
     recorded_share: float = 0.3
     """The share of scenes that use the training set, when there is one."""
@@ -51,8 +61,10 @@ class Episode:
     shots: Tensor
     events: Tensor
     """Every target, the shots included."""
-    is_support: Tensor
-    is_certain: Tensor
+    is_gap: Tensor
+    """The frames known, or believed, to hold no target."""
+    is_query: Tensor
+    is_complete: bool
 
 
 @dataclass(frozen=True)
@@ -100,6 +112,8 @@ class SceneEpisodes:
         scale = Scale(min(following.frame_seconds, seconds / self._settings.frames), scene.rate / 2)
         bands = BandPower(AudioArray(scene.samples, scene.rate), scale, self._bands)
         power = bands.read(0, bands.frames)
+        if happens(rng, self._settings.smoothed_share):
+            power += np.quantile(power, 0.3, axis=0) * log_uniform(rng, STEADY_NOISE)
         levels = log_levels(power, self._bands, float(power.max()))
         levels = np.pad(levels, ((0, max(0, self._settings.frames - len(levels))), (0, 0)))
         return _Spectrogram(
@@ -125,31 +139,39 @@ class SceneEpisodes:
         if len(events) == 0:
             return self._cut(rng, scene)
 
-        first, last = self._choose_shots(rng, events)
-        lead_in = events[first - 1, 1] if first else 0
-        is_support = np.zeros(frames, dtype=bool)
-        is_support[round(rng.uniform(lead_in, events[first, 0])) : round(events[last - 1, 1])] = (
-            True
-        )
+        is_complete = not happens(rng, self._settings.incomplete_share)
+        chosen = self._choose_shots(rng, events, is_complete)
+        shots = torch.tensor(events[chosen], dtype=torch.float32)
+        is_shot, is_support = torch.zeros(2, frames, dtype=torch.bool)
+        is_shot[event_frames(shots)[0]] = True
+        if is_complete:
+            is_overlooked = happens(rng, self._settings.overlooked_share)
+            before = chosen[0] - 1 - is_overlooked
+            lead_in = rng.uniform(events[before, 1] if before >= 0 else 0, events[chosen[0], 0])
+            is_support[round(lead_in) : round(events[chosen[-1], 1])] = True
+        certain = torch.from_numpy(is_certain)
         return Episode(
             levels=torch.from_numpy(self._shifted(rng, scene.levels[offset : offset + frames])),
-            shots=torch.tensor(events[first:last], dtype=torch.float32),
+            shots=shots,
             events=torch.tensor(events, dtype=torch.float32),
-            is_support=torch.from_numpy(is_support),
-            is_certain=torch.from_numpy(is_certain),
+            is_gap=is_support & certain & ~is_shot if is_complete else flanks(is_shot),
+            is_query=certain & ~is_support & ~is_shot,
+            is_complete=is_complete,
         )
 
-    def _choose_shots(self, rng: Generator, events: Intervals) -> tuple[int, int]:
-        """A run of consecutive events, preferring one whose length suits the frames."""
+    def _choose_shots(self, rng: Generator, events: Intervals, consecutive: bool) -> Integers:
+        """Of two draws, the one whose length suits the frames better."""
         counts, shares = zip(*self._settings.shots.items(), strict=True)
         wanted = rng.choice(counts, p=np.divide(shares, sum(shares)))
         count = max(1, min(int(wanted), 2 * len(events) // 3))
-        firsts = rng.integers(len(events) - count + 1, size=2)
-        lengths = [np.median(np.diff(events[first : first + count])) for first in firsts]
-        first = int(
-            firsts[np.abs(np.log(np.divide(lengths, self._bands.frames_per_shot))).argmin()]
-        )
-        return first, first + count
+        draws = [
+            rng.integers(len(events) - count + 1) + np.arange(count)
+            if consecutive
+            else np.sort(rng.choice(len(events), count, replace=False))
+            for _ in range(2)
+        ]
+        lengths = [np.median(np.diff(events[draw])) for draw in draws]
+        return draws[np.abs(np.log(np.divide(lengths, self._bands.frames_per_shot))).argmin()]
 
     def _shifted(self, rng: Generator, levels: Floats) -> Floats:
         reach = self._settings.band_shift

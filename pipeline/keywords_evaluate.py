@@ -1,0 +1,48 @@
+"""Scores every run on the test readers, and the featured one in all the paper's sweeps."""
+
+import pandas as pd
+
+import stage
+from fiveshot.errors import InputError
+from fiveshot.features.store import read_store
+from fiveshot.keywords.protocol import COMPARISON_TRIALS, SWEEP_TRIALS, Trial, evaluate_reading
+from fiveshot.keywords.words import read_words
+from fiveshot.models.catalogue import load_network
+from fiveshot.models.file import ModelFile
+from fiveshot.models.precision import use_one_thread
+from fiveshot.outputs import write_text
+from fiveshot.parallel import map_files
+
+
+def evaluate(run: str, is_featured: bool, words: pd.DataFrame) -> pd.DataFrame:
+    model = ModelFile.load(stage.KEYWORDS / "networks" / f"{run}.safetensors")
+    network, seed = load_network(model), stage.param("seed")
+
+    def score(spoken: pd.DataFrame) -> pd.DataFrame:
+        use_one_thread()
+        about = {name: spoken[name].iloc[0] for name in ("corpus", "recording", "role")}
+        sweeps = SWEEP_TRIALS if about["role"] == "test" else [Trial(p=5)]
+        with read_store(stage.KEYWORDS / "features" / f"{about['recording']}.h5") as (frames, _):
+            trials = sweeps if is_featured else COMPARISON_TRIALS
+            rows = evaluate_reading(network, frames, spoken, trials, seed)
+        return pd.DataFrame(rows).assign(**about)
+
+    tested = words[words["role"].isin(["test", "transfer"] if is_featured else ["test"])]
+    recordings = [spoken for _, spoken in tested.groupby("recording")]
+    return pd.concat(map_files(score, recordings, f"Scoring {run}", stage.workers().jobs))
+
+
+def main() -> None:
+    words, runs = read_words(stage.KEYWORDS / "words.csv"), stage.param("keywords", "runs")
+    if (featured := stage.param("keywords", "featured")) not in runs:
+        raise InputError(f"{stage.origin('keywords', 'featured')}: there is no run {featured!r}")
+    tables = []
+    for run, values in runs.items():
+        kind = "open" if values.get("open_set") else values["shots"]
+        about = {"run": run, "method": values["method"], "training": f"({values['ways']}, {kind})"}
+        tables.append(evaluate(run, run == featured, words).assign(**about))
+    write_text(stage.KEYWORDS / "scores.csv", pd.concat(tables).to_csv(index=False))
+
+
+if __name__ == "__main__":
+    stage.run(main)

@@ -1,0 +1,28 @@
+"""Makes or finds the speech corpora, and links them as data/keywords/raw."""
+
+import shutil
+from pathlib import Path
+
+import stage
+from fiveshot.errors import InputError
+from fiveshot.outputs import write_text
+from fiveshot.simulation.speech import write_speech
+
+SYNTHETIC_READERS = {"first": 6, "second": 2}
+
+
+def main() -> None:
+    source = stage.param("keywords", "source")
+    if source == "synthetic":
+        folder = stage.KEYWORDS / "synthetic"
+        shutil.rmtree(folder, ignore_errors=True)
+        for seed, (corpus, readers) in enumerate(SYNTHETIC_READERS.items()):
+            write_speech(folder / corpus, readers, seed)
+    elif not (folder := Path(source).expanduser()).is_dir():
+        raise InputError(f"{stage.origin('keywords', 'source')}: {source!r} is not a folder")
+    stage.link(stage.KEYWORDS / "raw", folder)
+    write_text(stage.KEYWORDS / "source.txt", f"{source}\n")
+
+
+if __name__ == "__main__":
+    stage.run(main)

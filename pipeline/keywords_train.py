@@ -1,0 +1,28 @@
+"""Trains one network of the keyword experiment."""
+
+import stage
+from fiveshot.errors import InputError
+from fiveshot.keywords.words import WordExamples, read_words
+from fiveshot.training.metric import MetricTraining, train_metric
+
+
+def main(run: str) -> None:
+    values = stage.param("keywords", "training") | stage.param("keywords", "runs", run)
+    settings = MetricTraining.parse(values, stage.origin("keywords", "runs", run))
+    words, fewest = (
+        read_words(stage.KEYWORDS / "words.csv"),
+        stage.param("keywords", "fewest_instances"),
+    )
+    training, validation = (
+        WordExamples(words[words["role"] == role], stage.KEYWORDS / "features", fewest)
+        for role in ("training", "validation")
+    )
+    if not validation.size:
+        raise InputError("early stopping needs a validation reader, so a corpus of four or more")
+    model, curve = train_metric(training, validation, settings, stage.param("seed"))
+    model.save(stage.KEYWORDS / "networks" / f"{run}.safetensors")
+    stage.write_curve(run, curve, stage.KEYWORDS / "curves")
+
+
+if __name__ == "__main__":
+    stage.run(main)

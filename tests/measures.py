@@ -1,0 +1,16 @@
+import numpy as np
+import pandas as pd
+
+from fiveshot.corpus.annotations import ClassEvents
+from fiveshot.evaluation.scoring import count_events
+
+
+def times(events):
+    if isinstance(events, pd.DataFrame):
+        return events[["Starttime", "Endtime"]].to_numpy(float)
+    return np.asarray(events, float)[:, :2]
+
+
+def f_measure(events, truth):
+    reference = ClassEvents(np.asarray(truth, float), np.empty((0, 2)))
+    return count_events(times(events), reference).f_measure
