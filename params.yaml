@@ -120,7 +120,7 @@ keywords:
   # synthetic, or a folder with one folder for each corpus
   source: synthetic
   train_on: [first]
-  fewest_instances: 8
+  fewest_instances: 6
   training:
     encoder: {kind: cnn, frames: 51, pooled: [3, 8]}
     queries: 16
@@ -142,5 +142,6 @@ keywords:
     relation_10_5: {method: relation, ways: 10, shots: 5}
     protonet_open: {method: protonet, ways: 2, shots: 5, open_set: true}
     siamese: {method: siamese, ways: 2, shots: 1}
-  featured: protonet_10_5
+    protonet_long: {method: protonet, ways: 10, shots: 5, epochs: 20}
+  featured: protonet_long
   half_second_tolerance: 0.1

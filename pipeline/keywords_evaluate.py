@@ -39,7 +39,9 @@ def main() -> None:
     tables = []
     for run, values in runs.items():
         kind = "open" if values.get("open_set") else values["shots"]
-        about = {"run": run, "method": values["method"], "training": f"({values['ways']}, {kind})"}
+        length = f", {values['epochs']} epochs" if "epochs" in values else ""
+        training = f"({values['ways']}, {kind}){length}"
+        about = {"run": run, "method": values["method"], "training": training}
         tables.append(evaluate(run, run == featured, words).assign(**about))
     write_text(stage.KEYWORDS / "scores.csv", pd.concat(tables).to_csv(index=False))
 

@@ -1,5 +1,6 @@
 """What the stage scripts share: where things are, and how they read `params.yaml`."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,9 @@ from fiveshot.settings import Settings
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+# Huge pages for large tensors: without them, half of a training step goes on page faults.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 SomeSettings = TypeVar("SomeSettings", bound=Settings)
 

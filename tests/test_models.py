@@ -95,7 +95,8 @@ def test_masked_classes_cannot_affect_an_episode():
 
 def test_protonet_by_hand():
     # The prototypes are (2, 0) and (1, 3).
-    assert probability(METRIC_NETWORKS["protonet"](CNN)) == pytest.approx(sigmoid(10 - 0))
+    assert probability(METRIC_NETWORKS["official"](CNN)) == pytest.approx(sigmoid(10 - 0))
+    assert probability(METRIC_NETWORKS["protonet"](CNN)) == pytest.approx(sigmoid(10 / 2**0.5))
 
 
 def test_matching_by_hand():

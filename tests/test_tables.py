@@ -133,3 +133,28 @@ def test_audacity_labels_with_and_without_frequencies(save):
 def test_more_than_fifty_shots_are_refused(save):
     with pytest.raises(InputError, match="51 shots; give 1 to 50"):
         shots_in(save("start,end\n" + "".join(f"{i},{i}.5\n" for i in range(51))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5,2,Pé\n3,4,pe\u0301.",
+        "Site A\n1,5;2;Pé\n3;4;PÉ",
+        '"1.5E+00"\t"2"\t"Pé"\n3\t4\tPé',
+    ],
+)
+def test_tables_without_a_header(save, text):
+    assert shots_in(save(text))["Pé"].marks.tolist() == [[1.5, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("onset,duration\n1,2\n", "no header names a start and an end time"),
+        ("1,5,2,5\n", "line 1: its commas may be decimal marks"),
+        ("n/a\t2\n3\t4\n", "line 1: the start time 'n/a' is not a number"),
+    ],
+)
+def test_a_table_without_a_known_header_is_never_guessed_at(save, text, message):
+    with pytest.raises(InputError, match=message):
+        shots_in(save(text))

@@ -1,15 +1,15 @@
 """Reads a user's shots: a challenge or plain CSV, a Raven selection table, or Audacity labels."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 
 from fiveshot.corpus.annotations import LABELS, NAME_COLUMN, class_columns
 from fiveshot.corpus.events import as_intervals
 from fiveshot.corpus.shots import Shots
-from fiveshot.corpus.tables import Row, Table, find_table, no_header, read_text, split_rows
+from fiveshot.corpus.tables import Row, Table, find_bare_rows, find_table, no_header, read_text
 from fiveshot.errors import InputError
 
 MOST_LABELS = 50
@@ -17,7 +17,6 @@ LABEL_COLUMNS = ("Annotation", "Label", "Species", "Common Name", "Class", "Call
 LOW_COLUMNS = ("Low Freq (Hz)", "Low Hz", "Low Frequency")
 HIGH_COLUMNS = ("High Freq (Hz)", "High Hz", "High Frequency")
 FILE_COLUMNS = ("Begin File", "Begin Path", NAME_COLUMN, "Filename", "File")
-_AUDACITY_LINE = re.compile(r"^ *\d[\d.,]* *\t *\d[\d.,]* *(\t|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,7 @@ def read_marks(
     text = read_text(path)
     if table := find_table(path, text):
         return list(_table_marks(table, audio, label_column))
-    if first := _AUDACITY_LINE.search(text):
-        rows = split_rows(path, text, "\t", first_line=1 + text.count("\n", 0, first.start()))
+    if rows := find_bare_rows(path, text):
         return _audacity_marks(rows)
     raise no_header(path, text)
 
@@ -48,17 +46,22 @@ def shots_by_label(
     """One set of shots for each label, or for the chosen one. Letter case makes no difference."""
     groups: dict[str, list[Mark]] = defaultdict(list)
     for mark in sorted(marks, key=lambda mark: (mark.start, mark.end)):
-        groups[mark.label.casefold()].append(mark)
+        groups[_key(mark.label)].append(mark)
     groups = {key: g for key, g in groups.items() if not all(mark.is_unknown for mark in g)}
     if not groups:
         raise InputError(f"{origin}: holds no shots")
-    if label is not None and label.strip().casefold() not in groups:
+    if label is not None and _key(label) not in groups:
         found = ", ".join(repr(group[0].label) for group in list(groups.values())[:MOST_LABELS])
         raise InputError(f"{origin}: has no label {label!r}; it has {found}")
-    chosen = sorted(groups) if label is None else [label.strip().casefold()]
+    chosen = sorted(groups) if label is None else [_key(label)]
     if len(chosen) > MOST_LABELS:
         raise InputError(f"{origin}: {len(chosen)} different labels; the limit is {MOST_LABELS}")
     return {groups[key][0].label: _shots(groups[key], origin, complete) for key in chosen}
+
+
+def _key(name: str) -> str:
+    """The same for every way of typing one name."""
+    return normalize("NFKC", name).casefold().strip().rstrip(".")
 
 
 def _shots(marks: list[Mark], origin: str, complete: bool) -> Shots:
@@ -96,7 +99,7 @@ def _band(row: Row, low: int | None, high: int | None) -> tuple[float, float] | 
 def _audacity_marks(rows: list[Row]) -> list[Mark]:
     marks: list[Mark] = []
     for row in rows:
-        if row.text(0) == "\\":
+        if marks and row.text(0) == "\\":
             marks[-1] = replace(marks[-1], band_hz=_band(row, 1, 2))
         else:
             marks.append(Mark(*_span(row, 0, 1), label=row.text(2)))
@@ -137,14 +140,14 @@ def _rows_of(table: Table, audio: Path | None) -> list[Row]:
     column = table.column(*FILE_COLUMNS)
     by_file: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
-        by_file[PureWindowsPath(row.text(column)).stem.casefold()].append(row)
+        by_file[_key(PureWindowsPath(row.text(column)).stem)].append(row)
     # A single name is not checked: real tables often get it wrong.
     if len(by_file.keys() - {""}) <= 1:
         return table.rows
-    if audio is None or audio.stem.casefold() not in by_file:
+    if audio is None or _key(audio.stem) not in by_file:
         wanted = f"none is {audio.name}" if audio else "the audio has no name to choose by"
         raise InputError(f"{table.path}: covers {len(by_file)} recordings, and {wanted}")
-    rows = by_file[audio.stem.casefold()]
+    rows = by_file[_key(audio.stem)]
     is_raven = table.column("Begin Time (s)") is not None
     if is_raven and table.column("File Offset (s)") is None:
         raise InputError(

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from fiveshot.errors import InputError
 
@@ -41,7 +42,7 @@ class Row:
         return f"{self.path}, line {self.line}: {cause}"
 
     def number(self, column: int, meaning: str) -> float:
-        text = self.text(column).replace("\N{MINUS SIGN}", "-")
+        text = normalize("NFKC", self.text(column)).replace("\N{MINUS SIGN}", "-")
         if grouped := _GROUPED_NUMBER.fullmatch(text):
             text = text.replace(grouped[1], "")
         elif _THOUSANDS_OR_DECIMAL.fullmatch(text) and self.decimal_marks - {text[-4]}:
@@ -101,6 +102,22 @@ def find_table(path: Path, text: str) -> Table | None:
             if None not in (_find(header, START_COLUMNS), _find(header, END_COLUMNS)):
                 return _table_under(line, path, text, separator)
     return None
+
+
+def find_bare_rows(path: Path, text: str) -> list[Row]:
+    """The rows of a table with no header: start, end, and perhaps a label."""
+    lines = list(islice(io.StringIO(text), HEADER_SEARCH_LINES))
+    # The comma goes last, since it may be a decimal mark.
+    for separator in reversed(SEPARATORS):
+        split = [[cell.strip().strip('"') for cell in line.split(separator)] for line in lines]
+        # A title may come first, but not an unknown header: that could say "onset, duration".
+        first = next((i for i, cells in enumerate(split) if any(cells[1:])), None)
+        if first is not None and any(_NUMBER.fullmatch(cell) for cell in split[first][:2]):
+            rows = split_rows(path, text, separator, first + 1)
+            if separator == "," and all(row.text(2).isdigit() for row in rows):
+                raise InputError(rows[0].problem("its commas may be decimal marks; add a header"))
+            return rows
+    return []
 
 
 def no_header(path: Path, text: str) -> InputError:

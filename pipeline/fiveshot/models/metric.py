@@ -30,11 +30,18 @@ class MetricNetwork(FewShotNetwork):
         return functional.cross_entropy(logits, labels)
 
 
-class PrototypicalNetwork(MetricNetwork):
+class OfficialNetwork(MetricNetwork):
     """Squared Euclidean distance to the class mean."""
 
     def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
         return -(queries - summary).square().sum(1)
+
+
+class PrototypicalNetwork(OfficialNetwork):
+    """The same, scaled so that a large embedding does not saturate the softmax from the start."""
+
+    def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
+        return super().affinity(summary, queries) / math.sqrt(queries.shape[1])
 
 
 class MatchingNetwork(MetricNetwork):
@@ -97,5 +104,5 @@ METRIC_NETWORKS: dict[str, type[MetricNetwork]] = {
     "matching": MatchingNetwork,
     "relation": RelationNetwork,
     "siamese": SiameseNetwork,
-    "official": PrototypicalNetwork,
+    "official": OfficialNetwork,
 }

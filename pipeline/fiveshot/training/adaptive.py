@@ -50,6 +50,7 @@ class AdaptiveLearner(Learner[list[Episode]]):
         recorded: SceneSource | None,
     ) -> None:
         super().__init__(network, settings.steps, settings)
+        self.is_fine_tuning = settings.start == "bundled"
         self.network, self._size = network, settings.batch
         self._episodes = [
             SceneEpisodes((seed, held_out), settings.episodes, settings.bands, recorded)

@@ -44,6 +44,8 @@ class GeneratorEpisode:
 class GeneratorLearner(Learner[GeneratorEpisode]):
     """The encoder is frozen, so episodes are drawn from embeddings that are computed once."""
 
+    is_fine_tuning = True
+
     def __init__(
         self, network: DfslNetwork, bank: EventBank, settings: GeneratorTraining, seed: int
     ) -> None:

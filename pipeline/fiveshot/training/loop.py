@@ -35,12 +35,15 @@ class LoopSettings(Settings):
     rounds: PositiveInt = 8
     held_out_batches: PositiveInt = 4
     patience: PositiveInt | None = None
-    """Stop after this many rounds without a lower held-out loss."""
+    """Stop after this many rounds without a better held-out result."""
     loader_workers: NonNegativeInt = 0
 
 
 class Learner(LightningModule, ABC, Generic[Batch]):
     """A method's part of training: its batches and its loss. The best round's weights are kept."""
+
+    is_fine_tuning = False
+    """If so the starting weights compete too, and further training cannot make them worse."""
 
     def __init__(self, network: nn.Module, steps: int, settings: LoopSettings) -> None:
         super().__init__()
@@ -56,6 +59,10 @@ class Learner(LightningModule, ABC, Generic[Batch]):
     @abstractmethod
     def measure(self, batch: Batch) -> dict[str, Tensor]:
         """`loss`, and any other figures for the training curve."""
+
+    def error(self, figures: dict[str, float]) -> float:
+        """What the best round has least of."""
+        return figures["held_out_loss"]
 
     def optimiser(self) -> torch.optim.Optimizer:
         parameters = [p for p in self.trained.parameters() if p.requires_grad]
@@ -105,8 +112,10 @@ class Learner(LightningModule, ABC, Generic[Batch]):
         means = {name: float(torch.stack(values).mean()) for name, values in self._measured.items()}
         self._measured.clear()
         self.curve.append({"step": self.global_step, **means})
-        losses = [row["held_out_loss"] for row in self.curve]
-        rounds_since_best = len(losses) - 1 - losses.index(min(losses))
+        errors = [
+            self.error(r) if r["step"] or self.is_fine_tuning else math.inf for r in self.curve
+        ]
+        rounds_since_best = errors[::-1].index(min(errors))
         if rounds_since_best == 0:
             self.best_weights = copy.deepcopy(self.trained.state_dict())
         self.trainer.should_stop = rounds_since_best >= (self.loop.patience or math.inf)
@@ -134,7 +143,6 @@ def fit(learner: Learner[Any], task: str) -> pd.DataFrame:
         precision="16-mixed" if fast_format(device) == torch.float16 else "32-true",
         max_epochs=1,
         val_check_interval=learner.steps // rounds,
-        # The starting weights compete too, so further training can only help on held-out data.
         num_sanity_val_steps=-1,
         logger=False,
         enable_checkpointing=False,

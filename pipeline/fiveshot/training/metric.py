@@ -90,6 +90,10 @@ class MetricLearner(Learner[Tensor]):
         mixed = [examples.patches(rng, c, 1, width)[0] for c in islice(cycle(classes[1:]), count)]
         return torch.from_numpy(np.stack([examples.patches(rng, classes[0], count, width), mixed]))
 
+    def error(self, figures: dict[str, float]) -> float:
+        # On unseen classes the loss rises with confidence long before accuracy stops improving.
+        return 1 - figures["held_out_accuracy"]
+
     def measure(self, batch: Tensor) -> dict[str, Tensor]:
         embedded = self.network.encoder(batch.flatten(0, 1)).unflatten(0, batch.shape[:2])
         support, queries = embedded.split([self._settings.shots, self._settings.queries], dim=1)

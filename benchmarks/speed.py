@@ -1,0 +1,91 @@
+"""Times detection on a validation set, on one thread and start-up apart. Run it on idle cores.
+
+    python benchmarks/speed.py SET_DIR [MODEL ...]
+
+The unit is the yardstick: the CPU time of librosa's calls for the official baseline's features
+(load, resample, mel, PCEN) on the same audio. Each model is timed in a process of its own.
+"""
+
+import argparse
+import resource
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from fiveshot.corpus.layout import Recording, find_recordings
+from fiveshot.models.file import BUNDLED_MODEL, ModelFile
+from fiveshot.reporting.tables import print_table
+
+Work = Callable[[Sequence[Recording]], object]
+
+
+def librosa_features(recordings: Sequence[Recording]) -> None:
+    import librosa
+
+    for recording in recordings:
+        samples, rate = librosa.load(recording.audio, sr=22_050)
+        mel = librosa.feature.melspectrogram(
+            y=samples * 2.0**32, sr=rate, n_fft=1024, hop_length=256
+        )
+        librosa.pcen(mel, sr=rate)
+
+
+def our_features(recordings: Sequence[Recording]) -> None:
+    from fiveshot.features.audio_file import AudioFile
+    from fiveshot.features.mel import MelSettings
+    from fiveshot.features.store import spectrogram_of
+
+    for recording in recordings:
+        with AudioFile(recording.audio) as audio, spectrogram_of(audio, MelSettings()):
+            pass
+
+
+def detection(model: Path, recordings: Sequence[Recording]) -> None:
+    from fiveshot.detection.challenge import score_recordings
+    from fiveshot.detection.scanner import Scanner
+
+    score_recordings(Scanner(ModelFile.load(model)), recordings, jobs=1)
+
+
+def measure(work: Work, recordings: Sequence[Recording]) -> tuple[float, float]:
+    """CPU seconds, after one file has paid for imports, and peak megabytes."""
+    work(recordings[:1])
+    with threadpool_limits(1):
+        start = time.process_time()
+        work(recordings)
+        return time.process_time() - start, resource.getrusage(
+            resource.RUSAGE_SELF
+        ).ru_maxrss / 1024
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("models", type=Path, nargs="*")
+    options = parser.parse_args()
+    recordings = find_recordings(options.folder)
+    works: dict[str, Work] = {
+        "librosa features": librosa_features,
+        "our features": our_features,
+        "bundled detector": partial(detection, BUNDLED_MODEL),
+        **{model.stem: partial(detection, model) for model in options.models},
+    }
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        measured = [pool.submit(measure, work, recordings).result() for work in works.values()]
+    print_table(
+        f"{len(recordings)} recordings, one thread",
+        ["Work", "CPU seconds", "Yardsticks", "Peak MB"],
+        (
+            [name, seconds, f"{seconds / measured[0][0]:.2f}", round(megabytes)]
+            for name, (seconds, megabytes) in zip(works, measured, strict=True)
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()
