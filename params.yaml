@@ -115,6 +115,22 @@ systems:
     detection: {}
     decoding: {threshold: 0.5, shortest: 0}
 
+# Train and score one system again under each of these seeds, e.g. [1, 2, 3].
+repeats: {system: dfsl, seeds: []}
+
+# The zip under submissions/package. It is a draft until the authors and the report are real.
+submission:
+  systems: [adaptive, dfsl]
+  year: 2024
+  report: {folder: report, file: technical_report.pdf}
+  source_code: null
+  authors:
+    - lastname: Surname
+      firstname: Firstname
+      email: you@example.invalid
+      corresponding: true
+      affiliation: {abbreviation: INST, institute: Institute, department: null, location: null}
+
 # The keyword experiment of Wang et al. 2020: `make keywords`.
 keywords:
   # synthetic, or a folder with one folder for each corpus

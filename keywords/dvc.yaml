@@ -81,13 +81,16 @@ stages:
         - pipeline/fiveshot/models/weights.py
         - pipeline/fiveshot/outputs.py
         - pipeline/fiveshot/progress.py
+        - pipeline/fiveshot/provenance.py
         - pipeline/fiveshot/settings.py
+        - pipeline/fiveshot/training/fitting.py
         - pipeline/fiveshot/training/loop.py
         - pipeline/fiveshot/training/metric.py
         - pipeline/stage.py
+        - pipeline/trained.py
       outs:
         - data/keywords/networks/${key}.safetensors
-        - data/keywords/curves/${key}.csv
+        - data/keywords/curves/keywords_${key}.csv
 
   evaluate:
     wdir: ..

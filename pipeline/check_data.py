@@ -4,6 +4,7 @@ import stage
 from fiveshot.corpus.check import check_sets
 from fiveshot.corpus.layout import SET_FOLDERS
 from fiveshot.outputs import write_json
+from fiveshot.provenance import hash_files
 from fiveshot.reporting.tables import print_table
 
 
@@ -19,7 +20,10 @@ def main() -> None:
             for subset, figures in subsets.items()
         ),
     )
-    write_json(stage.DATA / "summary.json", found)
+    for split in SET_FOLDERS:
+        files = [(r.key, path) for r in stage.recordings(split) for path in (r.audio, r.table)]
+        summary = {"sha256": hash_files(files), "subsets": found.get(split, {})}
+        write_json(stage.SUMMARY / f"{split}.json", summary)
 
 
 if __name__ == "__main__":

@@ -2,37 +2,30 @@
 
 import sys
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
 
 import stage
-from fiveshot.corpus.annotations import read_shots
+from decoded import Scored
 from fiveshot.corpus.predictions import write_predictions
-from fiveshot.detection.decoding import DecodingSettings, decode
 from fiveshot.models.file import ModelFile
-from fiveshot.settings import Settings
-
-
-class System(Settings):
-    network: str
-    detection: dict[str, Any]
-    decoding: DecodingSettings
+from fiveshot.outputs import write_json
+from fiveshot.provenance import hash_files, stamp
 
 
 def main(system: str) -> None:
-    decoding = stage.settings(System, "systems", system).decoding
-    folder = stage.DATA / "scores" / system
+    folder = stage.SUBMISSIONS / system
     for split in stage.QUERY_SPLITS:
-        results = [
-            (r, decode(np.load(folder / split / f"{r.key}.npy"), read_shots(r.table), decoding))
-            for r in stage.recordings(split)
-        ]
-        for warning in write_predictions(stage.SUBMISSIONS / system / f"{split}.csv", results):
+        scored = Scored(system, split)
+        for warning in write_predictions(folder / f"{split}.csv", list(scored.events().items())):
             print(f"warning: {warning}", file=sys.stderr)
-    model = ModelFile.load(folder / "model.safetensors")
-    complete = replace(model, settings={**model.settings, "decoding": decoding.model_dump()})
-    complete.save(stage.DATA / "models" / f"{system}.safetensors")
+    model = ModelFile.load(stage.SCORES / system / "model.safetensors")
+    settings = model.settings | {"decoding": scored.decoding.model_dump()}
+    hashes = {split: stage.data_hash(split) for split in stage.QUERY_SPLITS}
+    tables = hash_files((split, folder / f"{split}.csv") for split in stage.QUERY_SPLITS)
+    provenance = model.provenance | {"predictions": stamp(settings, hashes) | {"sha256": tables}}
+    replace(model, settings=settings, provenance=provenance).save(
+        stage.MODELS / f"{system}.safetensors"
+    )
+    write_json(folder / "provenance.json", provenance)
 
 
 if __name__ == "__main__":

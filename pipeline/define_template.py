@@ -3,5 +3,10 @@
 import stage
 from fiveshot.models.file import ModelFile
 
-if __name__ == "__main__":
+
+def main() -> None:
     ModelFile("template", {}, {}).save(stage.NETWORKS / "template.safetensors")
+
+
+if __name__ == "__main__":
+    stage.run(main)

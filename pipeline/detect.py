@@ -15,9 +15,11 @@ def main(system: str) -> None:
     network = stage.param("systems", system, "network")
     model = ModelFile.load(stage.NETWORKS / f"{network}.safetensors")
     detection = stage.param("systems", system, "detection")
-    model = replace(model, settings={**model.settings, "detection": detection})
+    model = replace(
+        model, settings={**model.settings, "detection": detection, "seed": stage.param("seed")}
+    )
     scanner = Scanner(model, stage.origin("systems", system, "detection"))
-    folder = stage.DATA / "scores" / system
+    folder = stage.SCORES / system
     for split in stage.QUERY_SPLITS:
         recordings, stores = stage.recordings(split), sorted(stage.FEATURES.glob(f"*/{split}"))
         scores = score_recordings(scanner, recordings, stores=stores, jobs=stage.workers().jobs)

@@ -3,7 +3,9 @@
 import stage
 from fiveshot.errors import InputError
 from fiveshot.keywords.words import WordExamples, read_words
+from fiveshot.provenance import hash_files
 from fiveshot.training.metric import MetricTraining, train_metric
+from trained import Training
 
 
 def main(run: str) -> None:
@@ -19,9 +21,12 @@ def main(run: str) -> None:
     )
     if not validation.size:
         raise InputError("early stopping needs a validation reader, so a corpus of four or more")
-    model, curve = train_metric(training, validation, settings, stage.param("seed"))
-    model.save(stage.KEYWORDS / "networks" / f"{run}.safetensors")
-    stage.write_curve(run, curve, stage.KEYWORDS / "curves")
+    inputs = [stage.KEYWORDS / "words.csv", *sorted(stage.KEYWORDS.glob("features/**/*.h5"))]
+    job = Training(f"keywords_{run}", settings, hash_files(("", path) for path in inputs), fewest)
+    model, curve = train_metric(training, validation, settings, job.run)
+    job.finish(
+        model, curve, stage.KEYWORDS / "networks" / f"{run}.safetensors", stage.KEYWORDS / "curves"
+    )
 
 
 if __name__ == "__main__":

@@ -1,31 +1,53 @@
-"""Scores every system on the validation set."""
+"""Scores one system on the validation set, and sweeps its threshold."""
+
+import json
+from statistics import fmean
 
 import pandas as pd
 
 import stage
-from fiveshot.evaluation.scoring import score
+from decoded import Scored
+from fiveshot.corpus.annotations import read_target
+from fiveshot.evaluation.scoring import Report, count_recording, score
+from fiveshot.evaluation.thresholds import tune
 from fiveshot.outputs import write_json, write_text
 
+THRESHOLDS = [round(0.05 * step, 2) for step in range(2, 20)]
 
-def main() -> None:
-    metrics, bars = {}, []
-    for system in stage.param("systems"):
-        report = score(stage.SUBMISSIONS / system / "validation.csv", stage.RAW / "validation")
-        write_json(stage.RESULTS / "reports" / f"{system}.json", report.as_dict())
-        if report.without_predictions:
-            print(f"{system} has no predictions for: {', '.join(report.without_predictions)}")
-        overall = report.overall
-        subsets = {name: round(100 * c.f_measure, 3) for name, c in report.subsets.items()}
-        metrics[system] = {
-            "f": overall["fmeasure (percentage)"],
-            "mean_f": overall["mean fmeasure (percentage)"],
-            "precision": round(100 * overall["precision"], 3),
-            "recall": round(100 * overall["recall"], 3),
-            "subsets": subsets,
+
+def main(system: str) -> None:
+    folder = stage.SUBMISSIONS / system
+    report = score(folder / "validation.csv", stage.RAW / "validation")
+    if report.without_predictions:
+        print(f"{system} has no predictions for: {', '.join(report.without_predictions)}")
+
+    scored = Scored(system, "validation")
+    references = {recording: read_target(recording.table) for recording in scored.scores}
+    sweep = {
+        threshold: Report(
+            {
+                r: count_recording(rows[:, :2], references[r])
+                for r, rows in scored.events(threshold).items()
+            }
+        )
+        for threshold in sorted({*THRESHOLDS, scored.decoding.threshold})
+    }
+    # Arithmetic means, since one deaf subset would flatten harmonic curves.
+    curve = [
+        {
+            "threshold": threshold,
+            "precision": 100 * fmean(counts.precision for counts in swept.subsets.values()),
+            "recall": 100 * fmean(counts.recall for counts in swept.subsets.values()),
+            "f": swept.f_percent,
         }
-        bars.append({"system": system, "f": metrics[system]["f"]})
-    write_json(stage.RESULTS / "metrics.json", metrics)
-    write_text(stage.RESULTS / "ranking.csv", pd.DataFrame(bars).to_csv(index=False))
+        for threshold, swept in sweep.items()
+    ]
+    write_text(stage.SWEEPS / f"{system}.csv", pd.DataFrame(curve).round(3).to_csv(index=False))
+    extras = {
+        "tuning": vars(tune(sweep, scored.decoding.threshold)),
+        "provenance": json.loads((folder / "provenance.json").read_bytes()),
+    }
+    write_json(stage.REPORTS / f"{system}.json", report.as_dict() | extras)
 
 
 if __name__ == "__main__":

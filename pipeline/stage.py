@@ -1,21 +1,19 @@
 """What the stage scripts share: where things are, and how they read `params.yaml`."""
 
+import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import PositiveInt
 from ruamel.yaml import YAML
 
 from fiveshot.corpus.layout import Recording, find_recordings
 from fiveshot.errors import InputError, reported
-from fiveshot.outputs import write_text
 from fiveshot.settings import Settings
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 # Huge pages for large tensors: without them, half of a training step goes on page faults.
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
@@ -25,11 +23,20 @@ SomeSettings = TypeVar("SomeSettings", bound=Settings)
 PARAMS = Path("params.yaml")
 DATA = Path("data")
 RAW = DATA / "raw"
+SUMMARY = DATA / "summary"
 FEATURES = DATA / "features"
 NETWORKS = DATA / "networks"
+SCORES = DATA / "scores"
+MODELS = DATA / "models"
+PICTURES = DATA / "pictures"
 KEYWORDS = DATA / "keywords"
 RESULTS = Path("results")
+CURVES = RESULTS / "curves"
+SWEEPS = RESULTS / "sweeps"
+REPORTS = RESULTS / "reports"
 SUBMISSIONS = Path("submissions")
+DEMO_NAME = "the synthetic demo data (a smoke test)"
+TRAINING_KINDS = ("classifier", "generator", "metric", "adaptive")
 QUERY_SPLITS = ("validation", "evaluation")
 
 
@@ -94,8 +101,19 @@ def recordings(split: str) -> list[Recording]:
     return find_recordings(folder) if (folder := raw_set(split)) else []
 
 
-def write_curve(name: str, curve: "DataFrame", folder: Path = RESULTS / "curves") -> None:
-    write_text(folder / f"{name}.csv", curve.to_csv(index=False, float_format="%.5g"))
+def data_hash(split: str) -> str:
+    return str(json.loads((SUMMARY / f"{split}.json").read_bytes())["sha256"])
+
+
+@contextmanager
+def repeat_folder(seed: int) -> Iterator[None]:
+    """Work in a folder that looks like the project's, with the same data and another seed."""
+    folder, params = DATA / "repeats" / f"seed_{seed}", param() | {"seed": seed}
+    for shared in (RAW, SUMMARY, FEATURES):
+        link(folder / shared, shared)
+    YAML().dump(params, folder / PARAMS)
+    with chdir(folder):
+        yield
 
 
 def run(main: Callable[..., None]) -> None:

@@ -1,17 +1,20 @@
 """Trains an adaptive network on simulated scenes, and on the training set if there is one."""
 
 import stage
+from fiveshot.models.file import BUNDLED_MODEL, ModelFile
 from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
 from fiveshot.training.recorded_scenes import RecordedScenes
+from trained import Training
 
 
 def main(name: str) -> None:
     settings = stage.settings(AdaptiveTraining, "adaptive_networks", name)
     folder = stage.raw_set("training")
     recorded = RecordedScenes(folder) if folder else None
-    model, curve = train_adaptive(settings, stage.param("seed"), recorded)
-    model.save(stage.NETWORKS / f"{name}.safetensors")
-    stage.write_curve(f"adaptive_{name}", curve)
+    bundled = ModelFile.load(BUNDLED_MODEL)
+    training = Training(f"adaptive_{name}", settings, stage.data_hash("training"), bundled.digest)
+    model, curve = train_adaptive(settings, training.run, recorded)
+    training.finish(model, curve, stage.NETWORKS / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

@@ -3,15 +3,16 @@
 import stage
 from fiveshot.training.classifier import ClassifierTraining, train_classifier
 from fiveshot.training.segments import EventBank
+from trained import Training
 
 
 def main(name: str) -> None:
     settings = stage.settings(ClassifierTraining, "classifiers", name)
     stores = stage.FEATURES / settings.features / "training"
     bank = EventBank.of_training_set(stage.training_set(), stores)
-    model, curve = train_classifier(bank, settings, stage.param("seed"))
-    model.save(stage.DATA / "classifiers" / f"{name}.safetensors")
-    stage.write_curve(f"classifier_{name}", curve)
+    training = Training(f"classifier_{name}", settings, stage.data_hash("training"), bank.features)
+    model, curve = train_classifier(bank, settings, training.run)
+    training.finish(model, curve, stage.DATA / "classifiers" / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

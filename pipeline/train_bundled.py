@@ -8,6 +8,7 @@ import stage
 from fiveshot.detection.decoding import DecodingSettings
 from fiveshot.models.file import BUNDLED_MODEL
 from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
+from fiveshot.training.loop import Run
 
 DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)
 
@@ -15,7 +16,7 @@ DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)
 def main() -> None:
     # One thread trains, while one loader process simulates.
     torch.set_num_threads(1)
-    model, curve = train_adaptive(AdaptiveTraining(loader_workers=1), seed=0)
+    model, curve = train_adaptive(AdaptiveTraining(loader_workers=1), Run(seed=0))
     replace(model, settings={**model.settings, "decoding": DECODING.model_dump()}).save(
         BUNDLED_MODEL
     )

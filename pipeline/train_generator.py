@@ -4,6 +4,7 @@ import stage
 from fiveshot.models.file import ModelFile
 from fiveshot.training.generator import GeneratorTraining, train_generator
 from fiveshot.training.segments import EventBank
+from trained import Training
 
 
 def main(name: str) -> None:
@@ -11,9 +12,11 @@ def main(name: str) -> None:
     stores = stage.FEATURES / stage.param("classifiers", name, "features") / "training"
     bank = EventBank.of_training_set(stage.training_set(), stores)
     classifier = ModelFile.load(stage.DATA / "classifiers" / f"{name}.safetensors")
-    model, curve = train_generator(classifier, bank, settings, stage.param("seed"))
-    model.save(stage.NETWORKS / f"{name}.safetensors")
-    stage.write_curve(f"generator_{name}", curve)
+    training = Training(
+        f"generator_{name}", settings, stage.data_hash("training"), classifier.digest
+    )
+    model, curve = train_generator(classifier, bank, settings, training.run)
+    training.finish(model, curve, stage.NETWORKS / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

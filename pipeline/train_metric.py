@@ -6,6 +6,7 @@ import stage
 from fiveshot.training.metric import MetricTraining, train_metric
 from fiveshot.training.official import official_patch
 from fiveshot.training.segments import EventBank
+from trained import Training
 
 
 def main(name: str) -> None:
@@ -14,9 +15,9 @@ def main(name: str) -> None:
     bank = EventBank.of_training_set(stage.training_set(), stores)
     if settings.method == "official":
         bank = replace(bank, cut=official_patch)
-    model, curve = train_metric(*bank.split_classes(settings.ways), settings, stage.param("seed"))
-    model.save(stage.NETWORKS / f"{name}.safetensors")
-    stage.write_curve(f"metric_{name}", curve)
+    training = Training(f"metric_{name}", settings, stage.data_hash("training"), bank.features)
+    model, curve = train_metric(*bank.split_classes(settings.ways), settings, training.run)
+    training.finish(model, curve, stage.NETWORKS / f"{name}.safetensors")
 
 
 if __name__ == "__main__":

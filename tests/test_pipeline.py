@@ -6,11 +6,15 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
 from ruamel.yaml import YAML
 
+from fiveshot.models.file import ModelFile
 from imports import ROOT
 
 
@@ -42,9 +46,11 @@ def project(tmp_path_factory, demo):
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     params = YAML().load(ROOT / "params.yaml")
+    shutil.copytree(ROOT / "report", folder / "report")
+    params["submission"]["systems"] = ["dfsl"]
     params["features"].pop("logmel")
     params["classifiers"] = {
-        "masked": {**params["classifiers"]["masked"], "epochs": 3, "rounds": 1}
+        "masked": {**params["classifiers"]["masked"], "epochs": 3, "rounds": 3}
     }
     params["generator"].update(episodes=20, rounds=1)
     params["metric_networks"] = params["adaptive_networks"] = {}
@@ -81,16 +87,56 @@ def test_the_command_gives_the_stages_predictions(project, demo, cli, tmp_path):
     assert (tmp_path / "p.csv").read_bytes() == staged.read_bytes()
 
 
-def test_the_same_seed_trains_the_same_bytes(project):
-    classifier = project.folder / "data/classifiers/masked.safetensors"
-    first = classifier.read_bytes()
-    assert project.stages_run_by("repro", "--force", "--single-item", "train_base@masked")
-    assert classifier.read_bytes() == first
+def test_the_package_is_a_draft_that_says_what_made_it(project, cli):
+    package = project.folder / "submissions/package/DRAFT_Surname_INST_task5.zip"
+    errors = cli("check", package, project.folder / "data/raw/evaluation").stderr.splitlines()
+    assert [line.rsplit(": ", 1)[1][:12] for line in errors if line.startswith("error")] == [
+        "an author is",
+        "no <Surname>",
+    ]
+    provenance = json.loads((project.folder / "submissions/dfsl/provenance.json").read_text())
+    summary = json.loads((project.folder / "data/summary/training.json").read_text())
+    assert provenance["training"]["data"] == {"training": summary["sha256"]}
+    assert provenance["predictions"]["params"]["detection"]["negatives"]["strategy"] == "reselect"
 
 
-def test_a_new_threshold_only_decodes_and_scores(project):
-    stages = project.stages_run_by("exp", "run", "-S", "systems.dfsl.decoding.threshold=0.9")
-    assert stages == ["decode@dfsl", "score"]
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_runs_and_draws(project, path):
+    (project.folder / "notebooks").mkdir(exist_ok=True)
+    notebook = nbformat.read(path, 4)
+    nbclient.execute(notebook, cwd=str(project.folder / "notebooks"))
+    assert "image/png" in notebook.cells[-1].outputs[-1].data
+
+
+def test_killed_training_resumes_to_the_same_weights_but_not_under_other_params(project):
+    classifier, params = (
+        project.folder / "data/classifiers/masked.safetensors",
+        project.folder / "params.yaml",
+    )
+    first, original = ModelFile.load(classifier), params.read_text()
+    command = [sys.executable, "pipeline/train_base.py", "masked"]
+    process = subprocess.Popen(command, cwd=project.folder)
+    while not (checkpoints := list(project.folder.glob("data/checkpoints/*/[!.]*.pt"))):
+        assert process.poll() is None
+        time.sleep(0.005)
+    process.kill()
+    process.wait()
+    content = checkpoints[0].read_bytes()
+    params.write_text(original.replace("epochs: 3", "epochs: 1"))
+    assert "resuming" not in project.run(*command).stderr
+    params.write_text(original)
+    checkpoints[0].parent.mkdir()
+    checkpoints[0].write_bytes(content)
+    assert "resuming" in project.run(*command).stderr
+    assert ModelFile.load(classifier).digest == first.digest
+    project.run("dvc", "checkout", "--force")
+
+
+def test_a_new_threshold_trains_and_detects_nothing(project):
+    stages = project.stages_run_by(
+        "exp", "run", "rank", "-S", "systems.dfsl.decoding.threshold=0.9"
+    )
+    assert stages == ["decode@dfsl", "score@dfsl", "rank"]
 
 
 def test_a_misspelt_param_is_named(project):

@@ -19,14 +19,14 @@ def test_a_stages_code_deps_are_its_imports(name):
     assert listed == imported, "the deps should be:\n" + "\n".join(f"- {dep}" for dep in imported)
 
 
-def test_only_decode_depends_on_decoding_and_training_and_detection_stay_apart():
+def test_decoding_reruns_no_training_or_detection_and_those_stay_apart():
     def users(part):
         return {
             n.split(":")[1] for n, stage in STAGES.items() if any(part in d for d in stage["deps"])
         }
 
-    assert users("detection/decoding.py") == {"decode"}
-    assert not users("fiveshot/training/") & users("fiveshot/detection/")
+    assert users("detection/decoding.py") == {"decode", "score", "report", "repeat_score"}
+    assert users("fiveshot/training/") & users("fiveshot/detection/") == {"repeat_detect"}
 
 
 def test_packages_import_nothing_of_their_own_eagerly():

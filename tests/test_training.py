@@ -11,6 +11,7 @@ from fiveshot.simulation.scenes import SceneSettings
 from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
 from fiveshot.training.classifier import ClassifierTraining, train_classifier
 from fiveshot.training.generator import GeneratorTraining, train_generator
+from fiveshot.training.loop import Run
 from fiveshot.training.metric import MetricTraining, train_metric
 from fiveshot.training.official import official_patch
 from fiveshot.training.recorded_scenes import RecordedScenes
@@ -54,15 +55,15 @@ def test_each_metric_method_learns_a_toy_problem(bank, options):
         "rounds": 2,
         "held_out_batches": 8,
     }
-    assert_learnt(train_metric(bank, bank, MetricTraining(**base | options), seed=0)[1])
+    assert_learnt(train_metric(bank, bank, MetricTraining(**base | options), Run(0))[1])
 
 
 def test_dfsl_learns_a_toy_problem_and_its_second_stage_leaves_the_encoder_alone(bank):
     settings = ClassifierTraining(encoder=CNN, epochs=20, rounds=2)
-    classifier, curve = train_classifier(bank, settings, seed=0)
+    classifier, curve = train_classifier(bank, settings, Run(0))
     assert_learnt(curve)
     model, curve = train_generator(
-        classifier, bank, GeneratorTraining(episodes=60, rounds=2), seed=0
+        classifier, bank, GeneratorTraining(episodes=60, rounds=2), Run(0)
     )
     assert curve["held_out_loss"].iloc[-1] < curve["held_out_loss"].iloc[0]
     changed = {
@@ -129,5 +130,5 @@ def test_recorded_scenes_keep_their_labels_on_their_calls(demo):
 def test_the_adaptive_network_learns_from_scratch():
     episodes = EpisodeSettings(frames=256, call_samples=(300, 600), scenes_in_play=40)
     settings = AdaptiveTraining(steps=40, rounds=1, held_out_batches=6, episodes=episodes)
-    _, curve = train_adaptive(settings, seed=0)
+    _, curve = train_adaptive(settings, Run(0))
     assert curve["held_out_loss"].iloc[-1] < 0.8 * curve["held_out_loss"].iloc[0]

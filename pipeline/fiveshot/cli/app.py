@@ -2,6 +2,8 @@
 
 import typer
 
+from fiveshot.cli.check import check
+from fiveshot.cli.compare import compare
 from fiveshot.cli.detect import detect
 from fiveshot.cli.predict import predict
 from fiveshot.cli.sample import sample
@@ -14,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (detect, sample, predict, score):
+for command in (detect, sample, predict, score, compare, check):
     app.command()(command)
 
 

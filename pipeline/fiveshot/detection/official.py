@@ -26,7 +26,6 @@ MARGIN_SECONDS = 0.025
 
 
 class OfficialDetection(Settings):
-    seed: int = 0
     negatives: PositiveInt = 50
 
 
@@ -53,6 +52,7 @@ class OfficialMethod:
 
     def __init__(self, model: ModelFile, settings: OfficialDetection) -> None:
         self._settings, self._network = settings, load_network(model)
+        self._seed = model.settings.get("seed", 0)
         self._features = MelSettings.parse(model.settings["features"], "features")
 
     @contextmanager
@@ -72,7 +72,8 @@ class OfficialMethod:
             device = network.encoder.mean.device
             positives = [network.encoder(torch.from_numpy(p[None]).to(device)) for p in patches]
             count = min(self._settings.negatives, windows.count)
-            rng = np.random.default_rng(self._settings.seed)
-            negatives = windows.remember(rng.choice(windows.count, count, replace=False))
+            rng = np.random.default_rng(self._seed)
+            drawn = rng.choice(windows.count, count, replace=False)
+            negatives = windows.remember(drawn)
             summaries = network.summarise(torch.cat(positives)), network.summarise(negatives)
-            yield PatchTarget(network, self._features, grid, *summaries, audio, windows)
+            yield PatchTarget(network, self._features, grid, *summaries, drawn, audio, windows)

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from torch import Tensor, cat
 
-from fiveshot.arrays import ScoredIntervals
+from fiveshot.arrays import Integers, ScoredIntervals
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.negatives import NegativeSettings, choose_negatives
 from fiveshot.detection.windows import EmbeddedWindows, Grid, WindowSettings
@@ -23,7 +23,6 @@ from fiveshot.settings import Settings
 
 
 class PatchDetection(Settings):
-    seed: int = 0
     windows: WindowSettings = WindowSettings()
     negatives: NegativeSettings = NegativeSettings()
 
@@ -35,6 +34,7 @@ class PatchTarget:
     grid: Grid
     positives: Tensor
     negatives: Tensor
+    negative_windows: Integers
     own_audio: Audio
     own_windows: EmbeddedWindows
 
@@ -60,6 +60,7 @@ class PatchMethod:
 
     def __init__(self, model: ModelFile, settings: PatchDetection) -> None:
         self._settings = settings
+        self._seed = model.settings.get("seed", 0)
         self._features = MelSettings.parse(model.settings["features"], "features")
         self._network = load_network(model)
 
@@ -76,7 +77,7 @@ class PatchMethod:
                 for start, end in shots.marks
             ]
             negatives = choose_negatives(
-                np.random.default_rng(settings.seed),
+                np.random.default_rng(self._seed),
                 windows.count,
                 grid.in_gaps(shots) if shots.complete else np.empty(0, int),
                 positives,
@@ -89,6 +90,7 @@ class PatchMethod:
                 grid,
                 network.summarise(cat(positives)),
                 network.summarise(windows.remember(negatives)),
+                negatives,
                 audio,
                 windows,
             )

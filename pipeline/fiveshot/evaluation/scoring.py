@@ -1,14 +1,14 @@
 """The challenge's event F-measure: per file, pooled per subset, then a harmonic mean of subsets."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, harmonic_mean
 from typing import Any
 
 import numpy as np
 
-from fiveshot.arrays import Intervals
+from fiveshot.arrays import Flags, Intervals
 from fiveshot.corpus.annotations import ClassEvents, read_target
 from fiveshot.corpus.layout import Recording, find_recordings
 from fiveshot.corpus.predictions import read_predictions
@@ -46,12 +46,29 @@ class Counts:
         return {**scores, "TP": self.tp, "FP": self.fp, "FN": self.fn}
 
 
+def judge(predictions: Intervals, reference: ClassEvents) -> tuple[Flags, Flags, Flags]:
+    """Which predictions are hits, which are false, and which POS events are found.
+
+    A prediction that misses every POS event is excused if it matches an UNK one.
+    """
+    hit, found = matched(predictions, reference.positives)
+    is_false = ~hit
+    is_false[~hit] = ~matched(predictions[~hit], reference.unknown)[0]
+    return hit, is_false, found
+
+
 def count_events(predictions: Intervals, reference: ClassEvents) -> Counts:
-    """A prediction that misses every POS event is excused if it matches an UNK one."""
-    hit, _ = matched(predictions, reference.positives)
-    excused, _ = matched(predictions[~hit], reference.unknown)
-    tp = int(hit.sum())
-    return Counts(tp, len(predictions) - tp - int(excused.sum()), len(reference.positives) - tp)
+    hit, is_false, found = judge(predictions, reference)
+    return Counts(int(hit.sum()), int(is_false.sum()), int((~found).sum()))
+
+
+def count_recording(
+    predictions: Intervals, reference: ClassEvents, shots: int = CHALLENGE_SHOTS
+) -> Counts:
+    if len(predictions) == 0:
+        # The leaderboard charges such a file with its shots as well.
+        return Counts(fn=len(reference.positives))
+    return count_events(predictions, after_shots(reference, shots))
 
 
 def after_shots(reference: ClassEvents, shots: int) -> ClassEvents:
@@ -64,8 +81,8 @@ def after_shots(reference: ClassEvents, shots: int) -> ClassEvents:
 @dataclass(frozen=True)
 class Report:
     files: dict[Recording, Counts]
-    without_predictions: list[str]
-    warnings: list[str]
+    without_predictions: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     has_queries: bool = True
     """False for a reference that holds the shots and nothing to find."""
 
@@ -77,12 +94,16 @@ class Report:
         return dict(pooled)
 
     @property
+    def f_percent(self) -> float:
+        return _percent(harmonic_mean([counts.f_measure for counts in self.subsets.values()]))
+
+    @property
     def overall(self) -> dict[str, float]:
         subsets = self.subsets.values()
         return {
             "precision": harmonic_mean([counts.precision for counts in subsets]),
             "recall": harmonic_mean([counts.recall for counts in subsets]),
-            "fmeasure (percentage)": _percent(harmonic_mean([c.f_measure for c in subsets])),
+            "fmeasure (percentage)": self.f_percent,
             "mean fmeasure (percentage)": _percent(fmean(counts.f_measure for counts in subsets)),
         }
 
@@ -110,15 +131,12 @@ def score_like_official(predictions: Path, folder: Path, shots: int = CHALLENGE_
         reference = read_target(recording.table)
         positives = len(reference.positives)
         has_queries |= positives > shots
-        if recording.key not in predicted.events:
-            # The leaderboard charges such a file with its shots as well.
-            files[recording] = Counts(fn=positives)
+        events = predicted.events.get(recording.key, np.empty((0, 2)))
+        if len(events) == 0:
             silent.append(f"{recording.key}.wav")
         elif positives < shots:
             raise InputError(f"{recording.table}: {positives} POS rows, but {shots} are the shots")
-        else:
-            queries = after_shots(reference, shots)
-            files[recording] = count_events(predicted.events[recording.key], queries)
+        files[recording] = count_recording(events, reference, shots)
     return Report(files, silent, predicted.warnings, has_queries)
 
 

@@ -1,8 +1,8 @@
 """The model file: tensors and plain settings in one safetensors file. Loading it runs no code."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -25,16 +25,22 @@ class ModelFile:
     settings: dict[str, Any]
     """The sections `features` and `network`, then a system's `detection` and `decoding`."""
     tensors: dict[str, NDArray[Any]]
-    libraries: dict[str, str] = field(
-        default_factory=lambda: {name: version(name) for name in ("torch", "numpy", "librosa")}
-    )
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> str:
+        """Changes with anything that can change a result."""
+        digest = hashlib.sha256(repr((self.method, self.settings)).encode())
+        for _, tensor in sorted(self.tensors.items()):
+            digest.update(tensor.tobytes())
+        return digest.hexdigest()
 
     def save(self, path: Path) -> None:
         description = {
             "format_version": FORMAT_VERSION,
             "method": self.method,
             "settings": self.settings,
-            "libraries": self.libraries,
+            "provenance": self.provenance,
         }
         with replacing(path) as partial:
             partial.write_bytes(save(self.tensors, {METADATA_KEY: json.dumps(description)}))
@@ -52,5 +58,5 @@ class ModelFile:
         if description["format_version"] > FORMAT_VERSION:
             raise InputError(f"{path}: written by a newer fiveshot; upgrade to read it")
         return cls(
-            description["method"], description["settings"], tensors, description["libraries"]
+            description["method"], description["settings"], tensors, description["provenance"]
         )

@@ -11,7 +11,6 @@ from fiveshot.arrays import Floats
 from fiveshot.detection.findings import Finding
 from fiveshot.features.audio import Audio
 from fiveshot.features.spectrum import power_spectrum
-from fiveshot.outputs import replacing
 
 COLUMNS = 1800
 WINDOW = 512
@@ -41,8 +40,8 @@ def _strip(axes: Axes, spans: Floats, row: int, colour: str, seconds: float) -> 
     axes.broken_barh(bars, (row - 0.35, 0.7), color=colour, linewidth=0)
 
 
-def draw_overview(path: Path, audio: Audio, findings: Sequence[Finding], threshold: float) -> None:
-    figure = Figure(figsize=(12, 5 + 0.3 * len(findings)), layout="constrained")
+def draw_overview(audio: Audio, findings: Sequence[Finding], threshold: float) -> Figure:
+    figure = Figure(figsize=(12, 5 + 0.3 * len(findings)), dpi=150, layout="constrained")
     heights = [3, 0.35 + 0.3 * len(findings), 1.2]
     sound, marks, curve = figure.subplots(3, sharex=True, height_ratios=heights)
     decibels = coarse_spectrogram(audio, COLUMNS)
@@ -66,5 +65,4 @@ def draw_overview(path: Path, audio: Audio, findings: Sequence[Finding], thresho
     marks.set_ylim(len(findings) + 0.6, -0.6)
     curve.axhline(threshold, color="grey", linestyle="--", linewidth=0.8)
     curve.set(xlim=(0, audio.seconds), ylim=(0, 1.03), xlabel="Time (s)", ylabel="Score")
-    with replacing(path) as partial:
-        figure.savefig(partial, dpi=150)
+    return figure

@@ -14,6 +14,7 @@ from fiveshot.detection.detector import Detector, Finder
 from fiveshot.detection.findings import as_table
 from fiveshot.features.audio_file import AudioFile
 from fiveshot.models.file import ModelFile
+from fiveshot.outputs import replacing
 from fiveshot.progress import Advance, ignore
 from fiveshot.reporting.clips import write_clips
 
@@ -48,11 +49,10 @@ class Job:
             (label, s.marks.tolist(), s.unknown.tolist(), s.complete, s.band_hz)
             for label, s in self.shots.items()
         ]
-        settings = (version("fiveshot"), self.model.settings, self.channel, self.threshold)
-        digest = hashlib.sha256(repr((file_identity(self.source), shots, settings)).encode())
-        for _, tensor in sorted(self.model.tensors.items()):
-            digest.update(tensor.tobytes())
-        return digest.hexdigest()
+        settings = (version("fiveshot"), self.model.digest, self.channel, self.threshold)
+        return hashlib.sha256(
+            repr((file_identity(self.source), shots, settings)).encode()
+        ).hexdigest()
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
@@ -87,7 +87,8 @@ class Job:
                 # Loading matplotlib takes longer than searching a short recording.
                 from fiveshot.reporting.overview import draw_overview
 
-                draw_overview(plot, audio, findings, finder.decoding.threshold)
+                with replacing(plot) as partial:
+                    draw_overview(audio, findings, finder.decoding.threshold).savefig(partial)
             return Outcome(events, audio.seconds, audio.is_cut_off)
 
 

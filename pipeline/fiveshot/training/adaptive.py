@@ -18,7 +18,8 @@ from fiveshot.models.adaptive import (
 )
 from fiveshot.models.file import BUNDLED_MODEL, ModelFile
 from fiveshot.models.weights import channels_last, weights_of, with_weights
-from fiveshot.training.loop import Learner, LoopSettings, fit
+from fiveshot.training.fitting import fit
+from fiveshot.training.loop import Learner, LoopSettings, Run
 from fiveshot.training.muon import MuonWithAdam
 from fiveshot.training.scene_episodes import Episode, EpisodeSettings, SceneEpisodes, SceneSource
 
@@ -107,12 +108,14 @@ class AdaptiveLearner(Learner[list[Episode]]):
 
 
 def train_adaptive(
-    settings: AdaptiveTraining, seed: int, recorded: SceneSource | None = None
+    settings: AdaptiveTraining, run: Run, recorded: SceneSource | None = None
 ) -> tuple[ModelFile, pd.DataFrame]:
-    torch.manual_seed(seed)
+    torch.manual_seed(run.seed)
     network = channels_last(AdaptiveNetwork(settings.network, settings.bands.bands))
     if settings.start == "bundled":
         network = with_weights(network, ModelFile.load(BUNDLED_MODEL).tensors)
-    curve = fit(AdaptiveLearner(network, settings, seed, recorded), "Training the adaptive network")
+    curve = fit(
+        AdaptiveLearner(network, settings, run.seed, recorded), run, "Training the adaptive network"
+    )
     sections = {"features": settings.bands.model_dump(), "network": settings.network.model_dump()}
     return ModelFile("adaptive", sections, weights_of(network)), curve

@@ -13,7 +13,8 @@ from fiveshot.models.dfsl import DfslNetwork, DfslSettings
 from fiveshot.models.encoders import EncoderSettings
 from fiveshot.models.file import ModelFile
 from fiveshot.models.weights import channels_last, weights_of
-from fiveshot.training.loop import Learner, LoopSettings, fit
+from fiveshot.training.fitting import fit
+from fiveshot.training.loop import Learner, LoopSettings, Run
 from fiveshot.training.segments import SHORTEST_FRAMES, EventBank, MaskingSettings, masked
 
 
@@ -38,7 +39,7 @@ class ClassifierLearner(Learner[tuple[Tensor, Tensor]]):
         super().__init__(network, math.ceil(settings.epochs * bank.size / settings.batch), settings)
         self._banks, self._settings, self._seed = bank.split(), settings, seed
         self._fill = float(network.encoder.mean)
-        self.network = network
+        self.network, self.chance = network, 1 / len(bank.names)
 
     def batch(self, number: int, held_out: bool) -> tuple[Tensor, Tensor]:
         rng, bank = np.random.default_rng([self._seed, held_out, number]), self._banks[held_out]
@@ -57,13 +58,15 @@ class ClassifierLearner(Learner[tuple[Tensor, Tensor]]):
 
 
 def train_classifier(
-    bank: EventBank, settings: ClassifierTraining, seed: int
+    bank: EventBank, settings: ClassifierTraining, run: Run
 ) -> tuple[ModelFile, pd.DataFrame]:
-    torch.manual_seed(seed)
+    torch.manual_seed(run.seed)
     layout = DfslSettings(encoder=settings.encoder, classes=len(bank.names))
     network = channels_last(DfslNetwork(layout))
     network.encoder.standardise(*bank.statistics())
     network.generator.requires_grad_(False)
-    curve = fit(ClassifierLearner(network, bank, settings, seed), "Training the base classifier")
+    curve = fit(
+        ClassifierLearner(network, bank, settings, run.seed), run, "Training the base classifier"
+    )
     sections = {"features": bank.features.model_dump(), "network": layout.model_dump()}
     return ModelFile("dfsl", sections, weights_of(network)), curve

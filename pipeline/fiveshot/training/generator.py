@@ -17,7 +17,8 @@ from fiveshot.models.file import ModelFile
 from fiveshot.models.precision import best_device
 from fiveshot.models.weights import weights_of, with_weights
 from fiveshot.training.classifier import classification_figures
-from fiveshot.training.loop import Learner, LoopSettings, fit
+from fiveshot.training.fitting import fit
+from fiveshot.training.loop import Learner, LoopSettings, Run
 from fiveshot.training.segments import EventBank, patch_of
 
 MOST_EVENTS_PER_CLASS = 48
@@ -51,6 +52,7 @@ class GeneratorLearner(Learner[GeneratorEpisode]):
     ) -> None:
         super().__init__(network, settings.episodes, settings)
         self._settings, self._seed, self.network = settings, seed, network
+        self.chance = 1 / len(bank.names)
         encoder = network.encoder.requires_grad_(False).eval().to(best_device())
         rng = np.random.default_rng(seed)
         self._seen, self._unseen = (_embedded(rng, encoder, part) for part in bank.split())
@@ -103,7 +105,7 @@ def _embedded(rng: Generator, encoder: Encoder, bank: EventBank) -> list[Tensor]
 
 
 def train_generator(
-    classifier: ModelFile, bank: EventBank, settings: GeneratorTraining, seed: int
+    classifier: ModelFile, bank: EventBank, settings: GeneratorTraining, run: Run
 ) -> tuple[ModelFile, pd.DataFrame]:
     if len(bank.names) <= settings.novel_classes:
         raise InputError(
@@ -112,6 +114,8 @@ def train_generator(
         )
     layout = DfslSettings(**{**classifier.settings["network"], "attention": settings.attention})
     network = with_weights(DfslNetwork(layout), classifier.tensors)
-    curve = fit(GeneratorLearner(network, bank, settings, seed), "Training the weight generator")
+    curve = fit(
+        GeneratorLearner(network, bank, settings, run.seed), run, "Training the weight generator"
+    )
     sections = {**classifier.settings, "network": layout.model_dump()}
     return replace(classifier, settings=sections, tensors=weights_of(network)), curve

@@ -17,7 +17,8 @@ from fiveshot.models.encoders import EncoderSettings
 from fiveshot.models.file import ModelFile
 from fiveshot.models.metric import METRIC_NETWORKS, MetricMethod, MetricNetwork, MetricSettings
 from fiveshot.models.weights import channels_last, weights_of
-from fiveshot.training.loop import Learner, LoopSettings, fit
+from fiveshot.training.fitting import fit
+from fiveshot.training.loop import Learner, LoopSettings, Run
 
 # Open-set training mixes its negative class from this many others, where there are so many.
 OPEN_SET_CLASSES = 10
@@ -75,6 +76,7 @@ class MetricLearner(Learner[Tensor]):
         steps = settings.episodes or math.ceil(settings.epochs * examples[0].size / patches)
         super().__init__(network, steps, settings)
         self.network, self._examples, self._settings, self._seed = network, examples, settings, seed
+        self.chance = 1 / settings.ways
 
     def batch(self, number: int, held_out: bool) -> Tensor:
         """(ways, shots + queries, frames, bands)."""
@@ -104,13 +106,13 @@ class MetricLearner(Learner[Tensor]):
 
 
 def train_metric(
-    training: Examples, held_out: Examples, settings: MetricTraining, seed: int
+    training: Examples, held_out: Examples, settings: MetricTraining, run: Run
 ) -> tuple[ModelFile, pd.DataFrame]:
-    torch.manual_seed(seed)
+    torch.manual_seed(run.seed)
     network = channels_last(METRIC_NETWORKS[settings.method](settings.encoder))
     network.encoder.standardise(*training.statistics())
-    learner = MetricLearner(network, (training, held_out), settings, seed)
-    curve = fit(learner, f"Training {settings.method}")
+    learner = MetricLearner(network, (training, held_out), settings, run.seed)
+    curve = fit(learner, run, f"Training {settings.method}")
     layout = MetricSettings(encoder=settings.encoder)
     sections = {"features": training.features.model_dump(), "network": layout.model_dump()}
     return ModelFile(settings.method, sections, weights_of(network)), curve

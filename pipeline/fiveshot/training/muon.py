@@ -1,6 +1,6 @@
-"""Muon for convolutions: momentum whose update has its singular values flattened.
+"""Muon: momentum whose update has its singular values flattened.
 
-torch's own Muon takes matrices only, so it is given each kernel as a matrix view.
+torch's own Muon takes neither convolution kernels nor biases, and Lightning steps one optimiser.
 """
 
 from collections.abc import Callable, Iterable
@@ -9,32 +9,51 @@ from typing import Any
 import torch
 from torch import nn
 
+MUON_MOMENTUM = 0.95
+ADAM_MOMENTA = (0.9, 0.999)
+# A layer with fewer outputs is a read-out, whose directions should not be equalised.
+FEWEST_HIDDEN_UNITS = 8
 
-class MuonWithAdam(torch.optim.AdamW):
-    """Muon for the weights of hidden layers, and AdamW for everything else."""
+
+class MuonWithAdam(torch.optim.Optimizer):
+    """Muon for the weights of hidden layers, and Adam for everything else."""
 
     def __init__(self, parameters: Iterable[nn.Parameter], rate: float, decay: float) -> None:
-        everything = list(parameters)
-        hidden = [p for p in everything if p.ndim > 1 and len(p) >= 8]
-        rest = [p for p in everything if p.ndim <= 1 or len(p) < 8]
-        super().__init__([{"params": rest}, {"params": hidden}], rate, weight_decay=0, foreach=True)
-        self._decay = decay
+        super().__init__(parameters, {"lr": rate, "weight_decay": decay})
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
-        group = self.param_groups[1]
+        (group,) = self.param_groups
         with torch.no_grad():
             for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.lerp_(weight.grad, 0.05)
-                update = _orthogonalised(weight.grad.lerp(momentum, 0.95).flatten(1))
-                # Scaled to the size of an Adam update, so that one rate serves both.
-                scale = 0.2 * max(update.shape) ** 0.5
-                weight.mul_(1 - group["lr"] * self._decay)
-                weight.add_(update.view(weight.shape), alpha=-group["lr"] * scale)
-                weight.grad = None
-        super().step()
+                if weight.ndim > 1 and len(weight) >= FEWEST_HIDDEN_UNITS:
+                    weight.mul_(1 - group["lr"] * group["weight_decay"])
+                    update = _muon_update(weight.grad, self.state[weight])
+                else:
+                    update = _adam_update(weight.grad, self.state[weight])
+                weight.sub_(update, alpha=group["lr"])
         return loss
+
+
+def _adam_update(gradient: torch.Tensor, state: dict[str, Any]) -> torch.Tensor:
+    count = state["count"] = state.get("count", 0) + 1
+    mean, square = (
+        state.setdefault(name, torch.zeros_like(gradient)).lerp_(value, 1 - keep)
+        / (1 - keep**count)
+        for name, value, keep in zip(
+            ("mean", "square"), (gradient, gradient**2), ADAM_MOMENTA, strict=True
+        )
+    )
+    return mean / (square.sqrt() + 1e-8)
+
+
+def _muon_update(gradient: torch.Tensor, state: dict[str, Any]) -> torch.Tensor:
+    momentum = state.setdefault("mean", torch.zeros_like(gradient)).lerp_(
+        gradient, 1 - MUON_MOMENTUM
+    )
+    update = _orthogonalised(gradient.lerp(momentum, MUON_MOMENTUM).flatten(1))
+    # Scaled to the size of an Adam update, so that one rate serves both.
+    return update.view(gradient.shape) * 0.2 * max(update.shape) ** 0.5
 
 
 def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,1 @@
+"""The challenge submission: building its package, and checking any package."""

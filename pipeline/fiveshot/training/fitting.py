@@ -1,0 +1,65 @@
+"""Runs a learner under Lightning, on whatever hardware there is."""
+
+import logging
+import sys
+import warnings
+from typing import Any
+
+import pandas as pd
+import torch
+from pytorch_lightning import Trainer
+
+from fiveshot.models.precision import best_device, fast_format
+from fiveshot.progress import progress
+from fiveshot.training.loop import Learner, Run
+
+
+def fit(learner: Learner[Any], run: Run, task: str) -> pd.DataFrame:
+    """Train, leave the best round's weights in place, and return the curve."""
+    if learner.steps == 0:
+        return pd.DataFrame(columns=["step", "seconds", "loss", "held_out_loss"])
+    steps_per_round = max(1, learner.steps // learner.loop.rounds)
+    learner.steps -= learner.steps % steps_per_round
+    if done := learner.begin(run):
+        print(f"{task}: resuming after step {done} of {learner.steps}", file=sys.stderr)
+    if not (done and learner.is_finished):
+        with progress(task, learner.steps) as learner.on_step, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="pytorch_lightning")
+            learner.on_step(done)
+            _train(learner, steps_per_round, is_resumed=done > 0)
+    if learner.is_near_chance:
+        advice = "train for longer, lower the learning rate, or check the labels"
+        print(f"warning: {task}: the result is still near chance; {advice}", file=sys.stderr)
+    learner.trained.load_state_dict(learner.best_weights)
+    return pd.DataFrame(learner.curve)
+
+
+def _train(learner: Learner[Any], steps_per_round: int, is_resumed: bool) -> None:
+    for name in ("pytorch_lightning", "lightning_fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    device, settings = best_device().type, learner.loop
+    trainer = Trainer(
+        accelerator=device,
+        devices=settings.devices,
+        num_nodes=settings.nodes,
+        strategy="ddp" if settings.devices * settings.nodes > 1 else "auto",
+        use_distributed_sampler=False,
+        precision="16-mixed" if fast_format(device) == torch.float16 else "32-true",
+        max_epochs=1,
+        val_check_interval=steps_per_round,
+        # The curve starts with the untrained network.
+        num_sanity_val_steps=0 if is_resumed else -1,
+        logger=False,
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+    )
+    # Tiny gradients otherwise slow a CPU several times over.
+    torch.set_flush_denormal(True)
+    try:
+        trainer.fit(learner)
+    finally:
+        torch.set_flush_denormal(False)
+    if not trainer.is_global_zero:
+        # Lightning started this copy of the script; the first one writes the outputs.
+        sys.exit(0)
