@@ -7,19 +7,22 @@ import torch
 import stage
 from fiveshot.detection.decoding import DecodingSettings
 from fiveshot.models.file import BUNDLED_MODEL
+from fiveshot.provenance import stamp
 from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
 from fiveshot.training.loop import Run
 
+SEED = 0
 DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)
 
 
 def main() -> None:
     # One thread trains, while one loader process simulates.
     torch.set_num_threads(1)
-    model, curve = train_adaptive(AdaptiveTraining(loader_workers=1), Run(seed=0))
-    replace(model, settings={**model.settings, "decoding": DECODING.model_dump()}).save(
-        BUNDLED_MODEL
-    )
+    recipe = AdaptiveTraining(loader_workers=1)
+    model, curve = train_adaptive(recipe, Run(SEED))
+    settings = model.settings | {"decoding": DECODING.model_dump()}
+    provenance = {"training": stamp({"seed": SEED, **recipe.model_dump(mode="json")}, data={})}
+    replace(model, settings=settings, provenance=provenance).save(BUNDLED_MODEL)
     print(curve.to_string(index=False))
 
 

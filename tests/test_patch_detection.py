@@ -87,7 +87,7 @@ def test_template_correlation_is_pearsons_at_the_best_shift():
         )
         for t in range(7)
     ]
-    assert correlations(image, [shot])[0] == pytest.approx(expected, abs=1e-5)
+    assert correlations(image, [shot[:, 2:-2]])[0] == pytest.approx(expected, abs=1e-5)
 
 
 def test_template_matching_finds_exact_copies(night):

@@ -18,11 +18,13 @@ from fiveshot.detection.template import TemplateMethod
 from fiveshot.errors import InputError
 from fiveshot.features.audio import BLOCK_SAMPLES, Audio
 from fiveshot.models.file import ModelFile
+from fiveshot.models.metric import METRIC_NETWORKS
 from fiveshot.progress import Advance, ignore
 
 METHODS: dict[str, type[Method]] = {
     "adaptive": AdaptiveMethod,
-    **dict.fromkeys(("dfsl", "protonet", "matching", "relation", "siamese"), PatchMethod),
+    "dfsl": PatchMethod,
+    **dict.fromkeys(METRIC_NETWORKS, PatchMethod),
     "official": OfficialMethod,
     "template": TemplateMethod,
 }

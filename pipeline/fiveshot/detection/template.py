@@ -61,13 +61,12 @@ def _medians(rows: Floats) -> Floats:
     return np.partition(rows, middle)[:, middle]
 
 
-def correlations(image: Floats, shots: list[Floats]) -> list[Floats]:
-    """For each shot, its best correlation over frequency shifts at each frame where it fits."""
-    templates = [shot[:, TRIMMED_BINS:-TRIMMED_BINS] for shot in shots]
+def correlations(image: Floats, templates: list[Floats]) -> list[Floats]:
+    """For each template, its best correlation over frequency shifts at each frame where it fits."""
     templates = [template - template.mean() for template in templates]
     stacked, rows = np.concatenate(templates), np.cumsum([0, *map(len, templates)])
     best = [np.full(max(0, len(image) - len(t) + 1), -1.0) for t in templates]
-    for shift in range(2 * TRIMMED_BINS + 1):
+    for shift in range(image.shape[1] - stacked.shape[1] + 1):
         part = image[:, shift : shift + stacked.shape[1]]
         products = stacked @ part.T
         sums = np.r_[0, np.cumsum(part.sum(axis=1), dtype=float)]
@@ -127,6 +126,7 @@ class TemplateMethod:
         whitened = Whitened(audio)
         spans = shots.marks / whitened.frame_seconds + 1
         cut = [whitened.read(math.floor(start), math.ceil(end)) for start, end in spans]
+        cut = [shot[:, TRIMMED_BINS:-TRIMMED_BINS] for shot in cut]
         pairs = combinations(sorted(cut, key=len), 2)
         alike = [float(correlations(longer, [shorter])[0].max()) for shorter, longer in pairs]
         threshold = max(alike, default=self._settings.lone_shot_threshold)

@@ -66,6 +66,9 @@ class RelationNetwork(MetricNetwork):
     def __init__(self, encoder: EncoderSettings) -> None:
         super().__init__(encoder)
         cells = math.prod(encoder.pooled)
+        read_out = nn.Linear(RELATION_UNITS, 1)
+        # Most pairs are unrelated; learning that first would silence the hidden units.
+        nn.init.constant_(read_out.bias, -2)
         self.relation = nn.Sequential(
             nn.Unflatten(1, (-1, *encoder.pooled)),
             nn.Conv2d(2 * self.encoder.size // cells, RELATION_CHANNELS, 3, padding=1),
@@ -74,7 +77,7 @@ class RelationNetwork(MetricNetwork):
             nn.Flatten(),
             nn.Linear(RELATION_CHANNELS * cells, RELATION_UNITS),
             nn.LeakyReLU(),
-            nn.Linear(RELATION_UNITS, 1),
+            read_out,
         )
 
     def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
