@@ -136,13 +136,13 @@ keywords:
   # synthetic, or a folder with one folder for each corpus
   source: synthetic
   train_on: [first]
-  fewest_instances: 6
+  fewest_instances: 4
   training:
     encoder: {kind: cnn, frames: 51, pooled: [3, 8]}
     queries: 16
     epochs: 4
-    rounds: 4
-    held_out_batches: 2
+    rounds: 3
+    held_out_batches: 4
   runs:
     protonet_2_5: {method: protonet, ways: 2, shots: 5}
     protonet_5_5: {method: protonet, ways: 5, shots: 5}
@@ -158,6 +158,6 @@ keywords:
     relation_10_5: {method: relation, ways: 10, shots: 5}
     protonet_open: {method: protonet, ways: 2, shots: 5, open_set: true}
     siamese: {method: siamese, ways: 2, shots: 1}
-    protonet_long: {method: protonet, ways: 10, shots: 5, epochs: 20}
+    protonet_long: {method: protonet, ways: 10, shots: 5, epochs: 60}
   featured: protonet_long
   half_second_tolerance: 0.1

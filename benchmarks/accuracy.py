@@ -19,7 +19,7 @@ import numpy as np
 from fiveshot.corpus.annotations import ClassEvents, read_classes
 from fiveshot.corpus.events import lengths
 from fiveshot.corpus.layout import find_recordings, find_set
-from fiveshot.corpus.shots import Shots
+from fiveshot.corpus.shots import SHORTEST_SHOT_SECONDS, Shots
 from fiveshot.detection.detector import Detector
 from fiveshot.evaluation.scoring import Counts, after_shots, count_events
 from fiveshot.features.audio import Audio, AudioArray
@@ -39,6 +39,7 @@ ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "18 frames a shot": ("features", {"frames_per_shot": 18}),
     "median noise floor": ("features", {"floor_quantile": 0.5}),
     "no hard negatives": ("detection", {"support": {"hard_negatives": 1, "plain_negatives": 383}}),
+    "no rarity prior": ("detection", {"rarity_weight": 0}),
     "threshold 0.4": ("decoding", {"threshold": 0.4}),
     "threshold 0.6": ("decoding", {"threshold": 0.6}),
 }
@@ -54,10 +55,11 @@ class Task:
 def tasks_in(folder: Path, fewest_events: int = 6) -> list[Task]:
     """A task for each class of each recording."""
     return [
-        Task(recording.subset, recording.audio, events)
+        Task(recording.subset, recording.audio, replace(events, positives=usable))
         for recording in find_recordings(folder)
         for events in read_classes(recording.table).values()
-        if np.count_nonzero(lengths(events.positives)) >= fewest_events
+        if len(usable := events.positives[lengths(events.positives) >= SHORTEST_SHOT_SECONDS])
+        >= fewest_events
     ]
 
 

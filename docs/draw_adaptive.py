@@ -11,15 +11,17 @@ from fiveshot.features.audio import AudioArray
 from fiveshot.models.file import BUNDLED_MODEL, ModelFile
 from fiveshot.simulation.scenes import SceneComposer, SceneSettings
 
-settings = SceneSettings(level_db=(22, 26), gap_beats=(1.5, 2.5), alone_probability=0)
-scene = SceneComposer(np.random.default_rng(4), 16_000, 14, 0.2, settings).compose()
+settings = SceneSettings(
+    level_db=(22, 26), gap_beats=(1.5, 2.5), alone_probability=0, song_probability=0
+)
+scene = SceneComposer(np.random.default_rng(7), 16_000, 14, 0.2, settings).compose()
 audio, shots = AudioArray(scene.samples, scene.rate), Shots(scene.targets[:5], scene.uncertain)
 method = AdaptiveMethod(ModelFile.load(BUNDLED_MODEL), AdaptiveDetection())
 with method.learn(audio, shots, ()) as target:
     levels = target.own_levels
     frames = target.listener.encode(levels, 0, levels.frames)
-    cues = target.network.cues(target.head, frames).cpu().numpy()
-    presence, _ = target.network.locate(target.head, frames)
+    cues = target.network.cues(target.fit.heads[0], frames).cpu().numpy()
+    presence, _ = target.network.locate(target.fit.heads, frames)
     events = np.concatenate(list(target.score(audio, shots.end)))
 
 figure = Figure(figsize=(11, 6), layout="constrained")

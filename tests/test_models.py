@@ -122,9 +122,9 @@ def test_relation_by_hand():
     network.relation[2] = torch.nn.Identity()
     network.relation[5].weight[0, 0] = network.relation[7].weight[0, 0] = 1
     first, second, query = (torch.full((1, 96), value) for value in (3.0, 0.0, 1.0))
-    expected = sigmoid(2) / (sigmoid(2) + 0.5)
+    expected = (1 + sigmoid(2) - 0.5) / 2
     assert network.probability(first[0], second[0], query).item() == pytest.approx(expected)
-    loss = network.loss(tensor([[0.8, 0.4]]).log(), tensor([0]))
+    loss = network.loss(tensor([[0.8, 0.4]]), tensor([0]))
     assert loss.item() == pytest.approx((0.2**2 + 0.4**2) / 2)
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat
+from scipy.special import expit, logit
 
 from fiveshot.arrays import Floats, ScoredIntervals
 from fiveshot.corpus.events import run_starts
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.listener import Listener
 from fiveshot.detection.proposals import propose, survivors
-from fiveshot.detection.support import SupportBuilder, SupportSettings
+from fiveshot.detection.support import Fit, SupportBuilder, SupportSettings
 from fiveshot.features.audio import Audio
 from fiveshot.features.bands import BandSettings, Scale
 from fiveshot.features.levels import Levels, attuned
@@ -23,7 +24,6 @@ from fiveshot.models.adaptive import (
     LONGEST_REACH,
     AdaptiveNetwork,
     AdaptiveNetworkSettings,
-    Head,
 )
 from fiveshot.models.file import ModelFile
 from fiveshot.models.precision import best_device
@@ -31,11 +31,15 @@ from fiveshot.models.weights import with_weights
 from fiveshot.settings import Settings
 
 CONTEXT = DECODER_CONTEXT + LONGEST_REACH + 2
+# Shares of time that a target fills: in a sparse training scene, and the least that counts.
+TRAINING_DENSITY, RAREST_DENSITY = 0.1, 0.005
 
 
 class AdaptiveDetection(Settings):
     block_frames: int = Field(default=4096, ge=256)
     """Frames scanned at a time. It changes memory and speed, not the events."""
+    rarity_weight: NonNegativeFloat = 0.6
+    """How far a target that is rarer than in training lowers every score."""
     support: SupportSettings = SupportSettings()
 
 
@@ -46,7 +50,7 @@ class AdaptiveTarget:
     settings: AdaptiveDetection
     scale: Scale
     listener: Listener
-    head: Head
+    fit: Fit
     own_audio: Audio
     own_levels: Levels
 
@@ -64,13 +68,20 @@ class AdaptiveTarget:
             is_settled = run < run[pending[:, 1] >= horizon].min(initial=len(run) + 1)
             settled, pending = pending[is_settled], pending[~is_settled]
             events = settled[survivors(settled, settled[:, 3]), :3]
+            events[:, 2] = expit(logit(events[:, 2].clip(0, 1)) + self._prior_shift)
             yield events * [levels.frame_seconds, levels.frame_seconds, 1]
+
+    @property
+    def _prior_shift(self) -> float:
+        """The change in log-odds. It is partial, since where the target is rare, so is all else."""
+        rarity = np.clip(self.fit.density, RAREST_DENSITY, TRAINING_DENSITY) / TRAINING_DENSITY
+        return self.settings.rarity_weight * float(np.log(rarity))
 
     def _proposals(self, levels: Levels, first: int, last: int) -> Floats:
         """Rows of (start, end, score, rank), in frames."""
         start, stop = max(0, first - CONTEXT), min(levels.frames, last + CONTEXT)
         encoded = self.listener.encode(levels, start, stop)
-        frames, events, ranks = propose(*self.network.locate(self.head, encoded))
+        frames, events, ranks = propose(*self.network.locate(self.fit.heads, encoded))
         is_own = (frames + start >= first) & (frames + start < last)
         return np.column_stack([events + [start, start, 0], ranks])[is_own]
 
@@ -92,7 +103,5 @@ class AdaptiveMethod:
         network, settings = self._network, self._settings
         scale, levels = attuned(audio, shots.marks, shots.band_hz, self._bands)
         listener = Listener(network.encoder, levels, levels.spans(shots.marks))
-        head = network.fit(
-            SupportBuilder(network, listener, levels, shots, settings.support).build()
-        )
-        yield AdaptiveTarget(network, self._bands, settings, scale, listener, head, audio, levels)
+        fit = SupportBuilder(network, listener, levels, shots, settings.support).fit()
+        yield AdaptiveTarget(network, self._bands, settings, scale, listener, fit, audio, levels)

@@ -2,13 +2,16 @@
 
 import numpy as np
 import torch
+from scipy.ndimage import uniform_filter1d
 
-from fiveshot.arrays import Integers
+from fiveshot.arrays import Floats, Integers
 from fiveshot.features.levels import Levels
 from fiveshot.models.adaptive import ENCODER_CONTEXT, FrameEncoder, Frames, shot_profile
 
 # Small enough for the encoder's activations to stay in the processor's cache.
 ENCODER_FRAMES = 1024
+LOUD_BANDS = 4
+SMOOTHING_FRAMES = 5
 
 
 class Listener:
@@ -17,6 +20,11 @@ class Listener:
         self.device = next(encoder.parameters()).device
         heard = [levels.read(first, last, self._peak) for first, last in shots.tolist()]
         self._profile = shot_profile(torch.from_numpy(np.concatenate(heard))).to(self.device)
+
+    def loudness(self, levels: Levels, first: int, last: int) -> Floats:
+        """Each frame's level in its loudest few bands, smoothed a little."""
+        loudest = np.sort(levels.read(first, last, self._peak))[:, -LOUD_BANDS:].mean(axis=1)
+        return uniform_filter1d(loudest, SMOOTHING_FRAMES)
 
     def encode(self, levels: Levels, first: int, last: int) -> Frames:
         """Frames `first` to `last`, as they would come out of encoding the whole recording."""

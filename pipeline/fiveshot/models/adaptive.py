@@ -4,6 +4,7 @@ Lengths are in frames. An event's `reach` at a frame is the distance back to its
 its offset.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -254,10 +255,11 @@ class AdaptiveNetwork(nn.Module):
         reach = outputs[..., 1:].clamp(max=8).exp() * TYPICAL_LENGTH / 2
         return outputs[..., 0], reach.clamp(max=LONGEST_REACH)
 
-    def locate(self, head: Head, frames: Frames) -> tuple[Floats, Floats]:
-        """The presence, from 0 to 1, and the reach of one stretch of frames."""
-        logits, reach = self.decode(self.cues(head, frames)[None], head.summary[None])
-        return logits[0].sigmoid().cpu().numpy(), reach[0].cpu().numpy()
+    def locate(self, heads: Sequence[Head], frames: Frames) -> tuple[Floats, Floats]:
+        """The presence, from 0 to 1, and the reach of a stretch of frames, averaged over heads."""
+        cues = torch.stack([self.cues(head, frames) for head in heads])
+        logits, reach = self.decode(cues, torch.stack([head.summary for head in heads]))
+        return logits.mean(0).sigmoid().cpu().numpy(), reach.mean(0).cpu().numpy()
 
 
 def _along_time(convolution: nn.Module, sequence: Tensor) -> Tensor:

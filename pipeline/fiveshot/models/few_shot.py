@@ -18,7 +18,7 @@ class FewShotNetwork(nn.Module, ABC):
 
     @abstractmethod
     def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
-        """Each query's logit for one class."""
+        """How well each query fits one class; for most methods, its logit."""
 
     def probability(self, positives: Tensor, negatives: Tensor, queries: Tensor) -> Tensor:
         """The softmax between the target and the negatives, given their summaries."""

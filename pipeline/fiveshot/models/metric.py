@@ -82,12 +82,13 @@ class RelationNetwork(MetricNetwork):
 
     def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
         pairs = torch.cat([summary.expand_as(queries), queries], dim=1)
-        return functional.logsigmoid(self.relation(pairs)[:, 0])
+        return self.relation(pairs)[:, 0].sigmoid()
+
+    def probability(self, positives: Tensor, negatives: Tensor, queries: Tensor) -> Tensor:
+        return (1 + self.affinity(positives, queries) - self.affinity(negatives, queries)) / 2
 
     def loss(self, logits: Tensor, labels: Tensor) -> Tensor:
-        return functional.mse_loss(
-            logits.exp(), functional.one_hot(labels, logits.shape[1]).float()
-        )
+        return functional.mse_loss(logits, functional.one_hot(labels, logits.shape[1]).float())
 
 
 class SiameseNetwork(MetricNetwork):
