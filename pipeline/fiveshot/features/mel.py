@@ -3,6 +3,7 @@
 Arrays are (frames, bands).
 """
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal, Self
@@ -10,14 +11,15 @@ from typing import Literal, Self
 import librosa
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt, model_validator
-from scipy.signal import lfilter
 
 from fiveshot.arrays import Flags, Floats
 from fiveshot.features.audio import Audio
 from fiveshot.features.spectrum import power_spectrum
 from fiveshot.settings import Settings
 
-BLOCK_FRAMES = 2048
+BLOCK_FRAMES = 1024
+GROUP_BANDS = 16
+SMOOTHING_FRAMES = 32
 LOG_FLOOR = 1e-8
 
 
@@ -75,30 +77,49 @@ def spectrogram_blocks(audio: Audio, settings: MelSettings) -> Iterator[Floats]:
 
 
 @cache
-def _filterbank(rate: int, fft: int, bands: int) -> Floats:
-    return librosa.filters.mel(sr=rate, n_fft=fft, n_mels=bands).T.copy()
+def _filter_groups(rate: int, fft: int, bands: int) -> list[tuple[slice, Floats]]:
+    """Neighbouring filters with the bins that they cover; the whole matrix is nearly all zeros."""
+    groups = []
+    for filters in np.array_split(
+        librosa.filters.mel(sr=rate, n_fft=fft, n_mels=bands), math.ceil(bands / GROUP_BANDS)
+    ):
+        covered = np.flatnonzero(filters.any(axis=0))
+        bins = slice(covered.min(initial=fft), covered.max(initial=0) + 1)
+        groups.append((bins, filters[:, bins].T.copy()))
+    return groups
 
 
 def _mel_power(audio: Audio, settings: MelSettings) -> Iterator[Floats]:
     frames, signal = frame_count(audio, settings), audio.resampled(settings.rate)
-    filters = _filterbank(settings.rate, settings.fft, settings.bands)
+    groups = _filter_groups(settings.rate, settings.fft, settings.bands)
     lead = settings.fft // 2 - (settings.fft - settings.window) // 2
     for first in range(0, frames, BLOCK_FRAMES):
         last = min(first + BLOCK_FRAMES, frames) - 1
         samples = signal.read(
             first * settings.hop - lead, last * settings.hop - lead + settings.window
         )
-        power = power_spectrum(samples, settings.window, settings.hop, settings.fft, len(filters))
-        yield power @ filters
+        power = power_spectrum(
+            samples, settings.window, settings.hop, settings.fft, settings.fft // 2 + 1
+        )
+        yield np.concatenate([power[:, bins] @ filters for bins, filters in groups], axis=1)
 
 
 def _pcen(blocks: Iterator[Floats], settings: MelSettings) -> Iterator[Floats]:
     pcen = settings.pcen
     memory_frames = pcen.time_constant / settings.frame_seconds
     weight = (np.sqrt(1 + 4 * memory_frames**2) - 1) / (2 * memory_frames**2)
-    state = np.full((1, settings.bands), 1 - weight)
+    # The recursion M[t] = (1 - b) M[t - 1] + b S[t], unrolled into a matrix for a run of frames.
+    lags = np.arange(SMOOTHING_FRAMES)[:, None] - np.arange(SMOOTHING_FRAMES)
+    mixing = np.tril(weight * (1 - weight) ** np.abs(lags)).astype(np.float32)
+    fading = ((1 - weight) ** (1 + lags[:, :1])).astype(np.float32)
+    last = np.ones(settings.bands, np.float32)
     for block in blocks:
         power = block * np.float32(pcen.input_scale**2)
-        smooth, state = lfilter([weight], [1, weight - 1], power, axis=0, zi=state)
-        levelled = power * np.exp(-pcen.gain * np.log(smooth.astype(np.float32) + pcen.eps))
+        smooth = np.empty_like(power)
+        for first in range(0, len(power), SMOOTHING_FRAMES):
+            run = slice(first, first + SMOOTHING_FRAMES)
+            count = len(power[run])
+            smooth[run] = mixing[:count, :count] @ power[run] + fading[:count] * last
+            last = smooth[run][-1]
+        levelled = power * np.exp(-pcen.gain * np.log(smooth + pcen.eps))
         yield (levelled + pcen.bias) ** pcen.power - pcen.bias**pcen.power

@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 from fiveshot.arrays import Floats
 from fiveshot.settings import Settings
+from fiveshot.simulation.calls import coarse_spectra
 from fiveshot.simulation.chance import Range, happens, log_normal, log_uniform, uniform
 
 
@@ -42,6 +43,14 @@ def amplitude(decibels: float) -> np.float32:
 
 def hiss(rng: Generator, length: int) -> Floats:
     return rng.standard_normal(length, np.float32)
+
+
+def at_hiss_level(ambience: Floats) -> Floats:
+    """A recording, scaled so that a typical band is as strong as hiss."""
+    spectra = coarse_spectra(ambience)
+    # Bands far below the rest are ones that the recording does not reach.
+    typical = np.median(spectra[spectra >= 1e-6 * spectra.max()])
+    return ambience / np.float32(np.sqrt(typical) + 1e-12)
 
 
 def noise_band(rng: Generator, length: int, octaves: Range) -> Floats:

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats, Intervals
+from fiveshot.arrays import Intervals
 from fiveshot.corpus.annotations import ClassEvents, read_classes
 from fiveshot.corpus.events import lengths, union
 from fiveshot.corpus.layout import find_recordings
 from fiveshot.features.audio_file import AudioFile
-from fiveshot.simulation.calls import coarse_spectra
 from fiveshot.simulation.chance import happens, log_uniform
+from fiveshot.simulation.noise import at_hiss_level
 from fiveshot.simulation.scenes import Scene, SceneComposer, SceneSettings
 
 FEWEST_EVENTS = 6
@@ -50,7 +50,7 @@ class RecordedScenes:
             start = int(rng.integers(max(1, audio.length - length)))
             ambience = np.resize(audio.read(start, min(start + length, audio.length)), length + 1)
         composer = SceneComposer(rng, audio.rate, length / audio.rate, beat / audio.rate, settings)
-        return composer.compose(_at_hiss_level(ambience))
+        return composer.compose(at_hiss_level(ambience))
 
     def _own_calls(self, rng: Generator, beats: float) -> Scene:
         chosen = self._classes[rng.integers(len(self._classes))]
@@ -75,8 +75,3 @@ class RecordedScenes:
             return moved[lengths(moved) > 0]
 
         return Scene(samples, audio.rate, spliced(positives), spliced(chosen.events.unknown))
-
-
-def _at_hiss_level(ambience: Floats) -> Floats:
-    """Scaled so that a typical band is as strong as the hiss that call levels refer to."""
-    return ambience / np.float32(np.sqrt(np.median(coarse_spectra(ambience))) + 1e-12)

@@ -1,0 +1,114 @@
+"""Renders audio for an existing annotation table: invented calls at real times, of any length."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.random import Generator
+
+from fiveshot.arrays import Floats, Intervals
+from fiveshot.corpus.events import lengths
+from fiveshot.features.audio_file import AudioFile
+from fiveshot.outputs import replacing
+from fiveshot.settings import Settings
+from fiveshot.simulation.calls import Call, Variation
+from fiveshot.simulation.chance import Range, log_uniform, uniform
+from fiveshot.simulation.noise import NoiseSettings, at_hiss_level, background, hiss
+from fiveshot.simulation.scenes import Utterance, mix
+from fiveshot.simulation.species import CALL_MODELS, SpeciesSettings, invent_call
+
+BLOCK_SECONDS = 60
+# A call that is longer than this on average is a drone, like a mosquito's.
+DRONE_SECONDS = 2
+FULL_SCALE = 600
+DRONE = SpeciesSettings(
+    models={
+        "stack": CALL_MODELS["stack"].model_copy(
+            update={"centre_harmonic": (1, 2), "contour_octaves": (0.02, 0.08)}
+        )
+    },
+    phrase_probability=0,
+    vibrato_probability=1,
+    decay_probability=0,
+    edge_share=(0.03, 0.08),
+)
+FLIGHT_CALL = SpeciesSettings(models={"whistle": CALL_MODELS["whistle"]}, phrase_probability=0)
+
+
+class TimelineSettings(Settings):
+    rate: int = 44_100
+    level_db: Range = (10, 22)
+    variation: float = 0.5
+    distractor_kinds: int = 6
+    distractors_per_minute: float = 6
+    distractor_seconds: Range = (0.03, 1)
+
+
+def render_timeline(
+    path: Path,
+    classes: Sequence[Intervals],
+    seconds: float,
+    rng: Generator,
+    settings: TimelineSettings,
+    backgrounds: Sequence[Path] = (),
+) -> None:
+    """One kind of call for each class, among distractors, over recorded or simulated noise."""
+    rate = settings.rate
+    planned = [
+        (*span, call)
+        for spans in classes
+        if len(spans)
+        for call in [_voice(rng, spans, rate)]
+        for span in spans
+    ]
+    others = [
+        invent_call(
+            rng,
+            log_uniform(rng, settings.distractor_seconds),
+            rate * log_uniform(rng, (0.01, 0.2)),
+            SpeciesSettings(),
+        )
+        for _ in range(settings.distractor_kinds)
+    ]
+    for start in rng.uniform(0, seconds, round(settings.distractors_per_minute * seconds / 60)):
+        other = others[rng.integers(len(others))]
+        planned.append((start, start + other.seconds, other))
+    planned.sort(key=lambda event: -event[0])
+
+    ambience = _ambience(rng, rate, backgrounds)
+    sounding: list[Utterance] = []
+    with replacing(path) as partial, soundfile.SoundFile(partial, "w", rate, 1, "PCM_16") as file:
+        for begin in range(0, int(np.ceil(seconds)), BLOCK_SECONDS):
+            length = round(min(BLOCK_SECONDS, seconds - begin) * rate)
+            while planned and planned[-1][0] < begin + BLOCK_SECONDS:
+                start, end, call = planned.pop()
+                wave = (
+                    call.varied(rng, settings.variation, Variation())
+                    .lasting(end - start)
+                    .render(rng, rate)
+                )
+                sounding.append(Utterance(start - begin, wave, uniform(rng, settings.level_db)))
+            # Fresh hiss keeps the looped ambience from ever repeating exactly.
+            noise = np.resize(np.roll(ambience, -begin * rate), length) + hiss(rng, length) / 2
+            file.write(((mix(sounding, length, rate) + noise) / FULL_SCALE).clip(-1, 1))
+            sounding = [
+                Utterance(u.start - BLOCK_SECONDS, u.wave, u.level_db)
+                for u in sounding
+                if u.start + len(u.wave) / rate > BLOCK_SECONDS
+            ]
+
+
+def _voice(rng: Generator, spans: Intervals, rate: int) -> Call:
+    seconds = max(0.005, float(np.median(lengths(spans))))
+    if seconds > DRONE_SECONDS:
+        return invent_call(rng, seconds, log_uniform(rng, (400, 900)), DRONE)
+    return invent_call(rng, seconds, rate * log_uniform(rng, (0.07, 0.2)), FLIGHT_CALL)
+
+
+def _ambience(rng: Generator, rate: int, backgrounds: Sequence[Path]) -> Floats:
+    if not backgrounds:
+        return background(rng, BLOCK_SECONDS * rate, rate / 2, NoiseSettings())
+    with AudioFile(backgrounds[rng.integers(len(backgrounds))]) as file:
+        audio = file.resampled(rate)
+        return at_hiss_level(audio.read(0, min(audio.length, 5 * BLOCK_SECONDS * rate)))
