@@ -5,10 +5,7 @@
 The recordings are written to a temporary folder: 160 MB for each hour.
 """
 
-import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +13,7 @@ import soundfile
 
 from fiveshot.reporting.tables import print_table
 from fiveshot.simulation.demo import write_sample
+from timing import FIVESHOT, run
 
 
 def measure(folder: Path, hours: float) -> list[object]:
@@ -23,14 +21,9 @@ def measure(folder: Path, hours: float) -> list[object]:
     with soundfile.SoundFile(folder / "long.wav", "w", rate, 1, format="RF64") as file:
         for _ in range(round(hours * 3600 * rate / len(samples))):
             file.write(samples)
-    command = [sys.executable, "-m", "fiveshot", "detect", "long.wav", "--shots", "shots.csv"]
-    start = time.perf_counter()
-    process = subprocess.Popen([*command, "-o", "found.csv"], cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("fiveshot detect failed")
+    cost = run([*FIVESHOT, "detect", "long.wav", "--shots", "shots.csv", "-o", "found.csv"], folder)
     events = len((folder / "found.csv").read_text().splitlines()) - 1
-    return [f"{hours:g}", time.perf_counter() - start, round(usage.ru_maxrss / 1024), events]
+    return [f"{hours:g}", cost.seconds, cost.megabytes, events]
 
 
 def main() -> None:

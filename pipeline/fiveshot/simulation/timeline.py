@@ -12,7 +12,7 @@ from fiveshot.corpus.events import lengths
 from fiveshot.features.audio_file import AudioFile
 from fiveshot.outputs import replacing
 from fiveshot.settings import Settings
-from fiveshot.simulation.calls import Call, Variation
+from fiveshot.simulation.calls import Call, Variation, coarse_spectra
 from fiveshot.simulation.chance import Range, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, at_hiss_level, background, hiss
 from fiveshot.simulation.scenes import Utterance, mix
@@ -21,7 +21,8 @@ from fiveshot.simulation.species import CALL_MODELS, SpeciesSettings, invent_cal
 BLOCK_SECONDS = 60
 # A call that is longer than this on average is a drone, like a mosquito's.
 DRONE_SECONDS = 2
-FULL_SCALE = 600
+HISS = 0.5
+FULL_SCALE = 2000
 DRONE = SpeciesSettings(
     models={
         "stack": CALL_MODELS["stack"].model_copy(
@@ -39,6 +40,7 @@ FLIGHT_CALL = SpeciesSettings(models={"whistle": CALL_MODELS["whistle"]}, phrase
 class TimelineSettings(Settings):
     rate: int = 44_100
     level_db: Range = (10, 22)
+    """Above the noise at the call's own frequency."""
     variation: float = 0.5
     distractor_kinds: int = 6
     distractors_per_minute: float = 6
@@ -77,6 +79,11 @@ def render_timeline(
     planned.sort(key=lambda event: -event[0])
 
     ambience = _ambience(rng, rate, backgrounds)
+    spectrum = 10 * np.log10(coarse_spectra(ambience).mean(axis=0) + HISS**2)
+
+    def noise_db(hz: float) -> float:
+        return float(np.interp(hz, np.linspace(0, rate / 2, len(spectrum)), spectrum))
+
     sounding: list[Utterance] = []
     with replacing(path) as partial, soundfile.SoundFile(partial, "w", rate, 1, "PCM_16") as file:
         for begin in range(0, int(np.ceil(seconds)), BLOCK_SECONDS):
@@ -88,9 +95,15 @@ def render_timeline(
                     .lasting(end - start)
                     .render(rng, rate)
                 )
-                sounding.append(Utterance(start - begin, wave, uniform(rng, settings.level_db)))
+                sounding.append(
+                    Utterance(
+                        start - begin,
+                        wave,
+                        uniform(rng, settings.level_db) + noise_db(call.centre_hz),
+                    )
+                )
             # Fresh hiss keeps the looped ambience from ever repeating exactly.
-            noise = np.resize(np.roll(ambience, -begin * rate), length) + hiss(rng, length) / 2
+            noise = np.resize(np.roll(ambience, -begin * rate), length) + HISS * hiss(rng, length)
             file.write(((mix(sounding, length, rate) + noise) / FULL_SCALE).clip(-1, 1))
             sounding = [
                 Utterance(u.start - BLOCK_SECONDS, u.wave, u.level_db)
@@ -100,7 +113,7 @@ def render_timeline(
 
 
 def _voice(rng: Generator, spans: Intervals, rate: int) -> Call:
-    seconds = max(0.005, float(np.median(lengths(spans))))
+    seconds = max(0.005, float(lengths(spans).mean()))
     if seconds > DRONE_SECONDS:
         return invent_call(rng, seconds, log_uniform(rng, (400, 900)), DRONE)
     return invent_call(rng, seconds, rate * log_uniform(rng, (0.07, 0.2)), FLIGHT_CALL)
