@@ -244,6 +244,7 @@ stages:
         - pipeline/fiveshot/features/spectrum.py
         - pipeline/fiveshot/models/adaptive.py
         - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/frame_encoder.py
         - pipeline/fiveshot/models/precision.py
         - pipeline/fiveshot/models/weights.py
         - pipeline/fiveshot/outputs.py
@@ -292,6 +293,7 @@ stages:
         - pipeline/fiveshot/detection/official.py
         - pipeline/fiveshot/detection/patch_method.py
         - pipeline/fiveshot/detection/proposals.py
+        - pipeline/fiveshot/detection/reselection.py
         - pipeline/fiveshot/detection/scanner.py
         - pipeline/fiveshot/detection/support.py
         - pipeline/fiveshot/detection/template.py
@@ -311,6 +313,7 @@ stages:
         - pipeline/fiveshot/models/encoders.py
         - pipeline/fiveshot/models/few_shot.py
         - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/frame_encoder.py
         - pipeline/fiveshot/models/metric.py
         - pipeline/fiveshot/models/precision.py
         - pipeline/fiveshot/models/weights.py
@@ -433,6 +436,7 @@ stages:
         - pipeline/fiveshot/detection/official.py
         - pipeline/fiveshot/detection/patch_method.py
         - pipeline/fiveshot/detection/proposals.py
+        - pipeline/fiveshot/detection/reselection.py
         - pipeline/fiveshot/detection/scanner.py
         - pipeline/fiveshot/detection/support.py
         - pipeline/fiveshot/detection/template.py
@@ -452,6 +456,7 @@ stages:
         - pipeline/fiveshot/models/encoders.py
         - pipeline/fiveshot/models/few_shot.py
         - pipeline/fiveshot/models/file.py
+        - pipeline/fiveshot/models/frame_encoder.py
         - pipeline/fiveshot/models/metric.py
         - pipeline/fiveshot/models/precision.py
         - pipeline/fiveshot/models/weights.py

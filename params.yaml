@@ -17,12 +17,12 @@ features:
 classifiers:
   plain:
     features: pcen
-    epochs: 8
+    epochs: 12
     learning_rate: 0.001
     masking: {enabled: false}
   masked:
     features: pcen
-    epochs: 8
+    epochs: 12
     learning_rate: 0.001
     masking: {enabled: true}
 
@@ -73,37 +73,37 @@ systems:
   dfsl_plain:
     network: plain
     detection: {negatives: {strategy: random, count: 200}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   dfsl_reselect:
     network: plain
     detection: {negatives: {strategy: reselect, count: 200}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   dfsl_masked:
     network: masked
     detection: {negatives: {strategy: random, count: 200}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   dfsl:
     network: masked
     detection: {negatives: {strategy: reselect, count: 200}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
 
   # Wang et al. 2020.
   protonet:
     network: protonet
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   matching:
     network: matching
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   relation:
     network: relation
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
   siamese:
     network: siamese
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5}
+    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
 
   # The challenge's baselines.
   official:

@@ -21,7 +21,8 @@ def main(system: str) -> None:
     scanner = Scanner(model, stage.origin("systems", system, "detection"))
     folder = stage.SCORES / system
     for split in stage.QUERY_SPLITS:
-        recordings, stores = stage.recordings(split), sorted(stage.FEATURES.glob(f"*/{split}"))
+        recordings = stage.recordings(split)
+        stores = [stage.FEATURES / name / split for name in stage.param("features")]
         scores = score_recordings(scanner, recordings, stores=stores, jobs=stage.workers().jobs)
         for recording, rows in zip(recordings, scores, strict=True):
             with replacing(folder / split / f"{recording.key}.npy") as partial:

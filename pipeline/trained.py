@@ -32,12 +32,10 @@ class Training:
     def finish(
         self, model: ModelFile, curve: pd.DataFrame, model_path: Path, curves: Path = stage.CURVES
     ) -> None:
-        earlier = model.provenance.get("training")
-        provenance = (
-            {"training": earlier, "generator": self._stamp}
-            if earlier
-            else {"training": self._stamp}
-        )
+        # A weight generator is trained on top of a classifier, whose record it keeps.
+        provenance = model.provenance | {
+            "generator" if model.provenance else "training": self._stamp
+        }
         replace(model, provenance=provenance).save(model_path)
         write_text(curves / f"{self._name}.csv", curve.to_csv(index=False, float_format="%.5g"))
         if self.run.checkpoint:

@@ -10,13 +10,13 @@ from fiveshot.models import file
 from fiveshot.models.adaptive import (
     AdaptiveNetwork,
     AdaptiveNetworkSettings,
-    Frames,
     Support,
     event_frames,
 )
 from fiveshot.models.dfsl import DfslNetwork, DfslSettings, WeightGenerator
 from fiveshot.models.encoders import Encoder, EncoderSettings
 from fiveshot.models.file import BUNDLED_MODEL, ModelFile
+from fiveshot.models.frame_encoder import Frames
 from fiveshot.models.metric import METRIC_NETWORKS
 
 CNN = EncoderSettings(kind="cnn", pooled=(1, 1))

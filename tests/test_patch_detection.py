@@ -119,8 +119,9 @@ def test_even_an_untrained_encoder_finds_a_clear_call(night):
         (100, [(0, 40), (45, 85)]),
         (3, [(0, 0.5), (0.5, 1), (1, 1.5)]),
         (0.01, [(0, 0.01)]),
+        (45, [(0, 0.005), (1, 1.005), (2, 42)]),
     ],
-    ids=["5 ms at both ends", "40 s", "no gaps", "the whole file"],
+    ids=["5 ms at both ends", "40 s", "no gaps", "the whole file", "5 ms and 40 s"],
 )
 def test_every_method_takes_extreme_shots(method, seconds, shots):
     samples = np.random.default_rng(0).normal(0, 0.1, round(8000 * seconds))

@@ -166,15 +166,21 @@ def _numbered_cells(
         start = line
         try:
             for raw in reader:
-                if separator != "\t" and any(
-                    cell.count("\n") > 1 < cell.count(separator) for cell in raw
-                ):
+                if any(_holds_rows(cell, separator) for cell in raw):
                     raise csv.Error("a quotation mark is not closed")
                 if any(cells := [cell.strip() for cell in raw]):
                     yield line, cells
                 line = start + reader.line_num
         except csv.Error as error:
             raise InputError(f"{path}, line {line}: {error}") from None
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    """Whether a quoted cell has run on over the rows below it, unlike a note of several lines."""
+    later_rows = (line.split(separator) for line in cell.splitlines()[1:])
+    return any(
+        sum(bool(_NUMBER.fullmatch(text.strip())) for text in row) >= 2 for row in later_rows
+    )
 
 
 def _find(header: list[str], names: Collection[str]) -> int | None:

@@ -15,7 +15,8 @@ from fiveshot.corpus.events import run_starts
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.listener import Listener
 from fiveshot.detection.proposals import propose, survivors
-from fiveshot.detection.support import Fit, SupportBuilder, SupportSettings
+from fiveshot.detection.reselection import fit_with_reselection
+from fiveshot.detection.support import Fit, SupportBuilder, SupportSettings, fit_to_gaps
 from fiveshot.features.audio import Audio
 from fiveshot.features.bands import BandSettings, Scale
 from fiveshot.features.levels import Levels, attuned
@@ -102,6 +103,11 @@ class AdaptiveMethod:
     ) -> Iterator[AdaptiveTarget]:
         network, settings = self._network, self._settings
         scale, levels = attuned(audio, shots.marks, shots.band_hz, self._bands)
-        listener = Listener(network.encoder, levels, levels.spans(shots.marks))
-        fit = SupportBuilder(network, listener, levels, shots, settings.support).fit()
-        yield AdaptiveTarget(network, self._bands, settings, scale, listener, fit, audio, levels)
+        builder = SupportBuilder(network.encoder, levels, shots.marks, settings.support)
+        if shots.complete:
+            fit = fit_to_gaps(network, builder, shots)
+        else:
+            fit = fit_with_reselection(network, builder, shots.unknown)
+        yield AdaptiveTarget(
+            network, self._bands, settings, scale, builder.listener, fit, audio, levels
+        )

@@ -6,7 +6,7 @@ from scipy.ndimage import uniform_filter1d
 
 from fiveshot.arrays import Floats, Integers
 from fiveshot.features.levels import Levels
-from fiveshot.models.adaptive import ENCODER_CONTEXT, FrameEncoder, Frames, shot_profile
+from fiveshot.models.frame_encoder import ENCODER_CONTEXT, FrameEncoder, Frames, shot_profile
 
 # Small enough for the encoder's activations to stay in the processor's cache.
 ENCODER_FRAMES = 1024

@@ -16,6 +16,7 @@ from fiveshot.features.audio import BLOCK_SAMPLES, Audio
 from fiveshot.features.spectrum import power_spectrum
 from fiveshot.settings import Settings
 
+LONGEST_SHOT_FRAMES = 1024
 WINDOW_FRAMES = 2.5
 LARGEST_HOP = 0.6  # of a window
 # The band axis is linear below this share of the ceiling, and logarithmic above.
@@ -44,7 +45,11 @@ class Scale:
 
     @classmethod
     def following(cls, shots: Intervals, ceiling_hz: float, settings: BandSettings) -> "Scale":
-        return cls(float(np.median(np.diff(shots))) / settings.frames_per_shot, ceiling_hz)
+        lengths = np.diff(shots)
+        seconds = max(
+            np.median(lengths) / settings.frames_per_shot, lengths.max() / LONGEST_SHOT_FRAMES
+        )
+        return cls(float(seconds), ceiling_hz)
 
 
 def band_edges(bands: int) -> Floats:

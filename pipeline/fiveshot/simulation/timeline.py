@@ -1,6 +1,6 @@
 """Renders audio for an existing annotation table: invented calls at real times, of any length."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -57,27 +57,7 @@ def render_timeline(
 ) -> None:
     """One kind of call for each class, among distractors, over recorded or simulated noise."""
     rate = settings.rate
-    planned = [
-        (*span, call)
-        for spans in classes
-        if len(spans)
-        for call in [_voice(rng, spans, rate)]
-        for span in spans
-    ]
-    others = [
-        invent_call(
-            rng,
-            log_uniform(rng, settings.distractor_seconds),
-            rate * log_uniform(rng, (0.01, 0.2)),
-            SpeciesSettings(),
-        )
-        for _ in range(settings.distractor_kinds)
-    ]
-    for start in rng.uniform(0, seconds, round(settings.distractors_per_minute * seconds / 60)):
-        other = others[rng.integers(len(others))]
-        planned.append((start, start + other.seconds, other))
-    planned.sort(key=lambda event: -event[0])
-
+    planned = sorted(_plan(rng, classes, seconds, settings), key=lambda event: -event[0])
     ambience = _ambience(rng, rate, backgrounds)
     spectrum = 10 * np.log10(coarse_spectra(ambience).mean(axis=0) + HISS**2)
 
@@ -90,18 +70,9 @@ def render_timeline(
             length = round(min(BLOCK_SECONDS, seconds - begin) * rate)
             while planned and planned[-1][0] < begin + BLOCK_SECONDS:
                 start, end, call = planned.pop()
-                wave = (
-                    call.varied(rng, settings.variation, Variation())
-                    .lasting(end - start)
-                    .render(rng, rate)
-                )
-                sounding.append(
-                    Utterance(
-                        start - begin,
-                        wave,
-                        uniform(rng, settings.level_db) + noise_db(call.centre_hz),
-                    )
-                )
+                wave = call.lasting(end - start).render(rng, rate)
+                level = uniform(rng, settings.level_db) + noise_db(call.centre_hz)
+                sounding.append(Utterance(start - begin, wave, level))
             # Fresh hiss keeps the looped ambience from ever repeating exactly.
             noise = np.resize(np.roll(ambience, -begin * rate), length) + HISS * hiss(rng, length)
             file.write(((mix(sounding, length, rate) + noise) / FULL_SCALE).clip(-1, 1))
@@ -110,6 +81,22 @@ def render_timeline(
                 for u in sounding
                 if u.start + len(u.wave) / rate > BLOCK_SECONDS
             ]
+
+
+def _plan(
+    rng: Generator, classes: Sequence[Intervals], seconds: float, settings: TimelineSettings
+) -> Iterator[tuple[float, float, Call]]:
+    for spans in filter(len, classes):
+        voice = _voice(rng, spans, settings.rate)
+        for start, end in spans:
+            yield start, end, voice.varied(rng, settings.variation, Variation())
+    others = []
+    for _ in range(settings.distractor_kinds):
+        length, share = log_uniform(rng, settings.distractor_seconds), log_uniform(rng, (0.01, 0.2))
+        others.append(invent_call(rng, length, share * settings.rate, SpeciesSettings()))
+    for start in rng.uniform(0, seconds, round(settings.distractors_per_minute * seconds / 60)):
+        other = others[rng.integers(len(others))].varied(rng, settings.variation, Variation())
+        yield start, start + other.seconds, other
 
 
 def _voice(rng: Generator, spans: Intervals, rate: int) -> Call:
@@ -122,6 +109,6 @@ def _voice(rng: Generator, spans: Intervals, rate: int) -> Call:
 def _ambience(rng: Generator, rate: int, backgrounds: Sequence[Path]) -> Floats:
     if not backgrounds:
         return background(rng, BLOCK_SECONDS * rate, rate / 2, NoiseSettings())
-    with AudioFile(backgrounds[rng.integers(len(backgrounds))]) as file:
+    with AudioFile(backgrounds[int(rng.integers(len(backgrounds)))]) as file:
         audio = file.resampled(rate)
         return at_hiss_level(audio.read(0, min(audio.length, 5 * BLOCK_SECONDS * rate)))

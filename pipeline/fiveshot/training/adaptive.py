@@ -14,9 +14,9 @@ from fiveshot.models.adaptive import (
     AdaptiveNetworkSettings,
     Support,
     event_frames,
-    shot_profile,
 )
 from fiveshot.models.file import BUNDLED_MODEL, ModelFile
+from fiveshot.models.frame_encoder import shot_profile
 from fiveshot.models.weights import channels_last, weights_of, with_weights
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
