@@ -7,7 +7,7 @@ import torch
 from fiveshot.features.bands import BandSettings
 from fiveshot.features.mel import MelSettings
 from fiveshot.models.encoders import EncoderSettings
-from fiveshot.simulation.scenes import SceneSettings
+from fiveshot.simulation.scenes import Scene, SceneSettings
 from fiveshot.training.adaptive import AdaptiveTraining, train_adaptive
 from fiveshot.training.classifier import ClassifierTraining, train_classifier
 from fiveshot.training.generator import GeneratorTraining, train_generator
@@ -114,6 +114,18 @@ def test_an_episode_depends_on_its_number_alone_and_keeps_shots_out_of_the_query
     for episode in drawn:
         middles = episode.shots.mean(1).long()
         assert not (episode.is_query[middles] | episode.is_gap[middles]).any()
+
+
+def test_episodes_are_cut_from_recorded_events_that_overlap():
+    def chorus(rng, beats, settings):
+        starts = np.sort(rng.uniform(0, 7, 40))
+        calls = np.c_[starts, starts + rng.uniform(0.05, 0.3, 40)]
+        return Scene(rng.standard_normal(32_000, np.float32), 4000, calls, np.empty((0, 2)))
+
+    settings = EpisodeSettings(recorded_share=1, scenes_in_play=2)
+    episodes = SceneEpisodes((0,), settings, BandSettings(), chorus)
+    for episode in (episodes[number] for number in range(40)):
+        assert not episode.is_gap[episode.shots.mean(1).long()].any()
 
 
 def test_recorded_scenes_keep_their_labels_on_their_calls(demo):

@@ -147,7 +147,10 @@ class SceneEpisodes:
         if is_complete:
             is_overlooked = happens(rng, self._settings.overlooked_share)
             before = chosen[0] - 1 - is_overlooked
-            lead_in = rng.uniform(events[before, 1] if before >= 0 else 0, events[chosen[0], 0])
+            first_start = events[chosen[0], 0]
+            # Recorded events may overlap, which leaves no gap before the first shot.
+            quiet_from = min(events[before, 1], first_start) if before >= 0 else 0
+            lead_in = rng.uniform(quiet_from, first_start)
             is_support[round(lead_in) : round(events[chosen[-1], 1])] = True
         certain = torch.from_numpy(is_certain)
         return Episode(
