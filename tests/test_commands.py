@@ -123,6 +123,13 @@ def test_predict_reports_every_problem_and_writes_nothing(cli, demo, tmp_path):
     )
 
 
+def test_python_searches_a_cut_off_file_as_far_as_it_goes_and_warns(detector, night, tmp_path):
+    whole = night.path.read_bytes()
+    (path := tmp_path / "last.wav").write_bytes(whole[: len(whole) - night.rate // 10 * 2])
+    with pytest.warns(UserWarning, match="last.wav: the file is cut off"):
+        assert f_measure(detector.detect(path, night.shots), night.rest) == 1
+
+
 def test_an_archive_at_several_rates_with_broken_files(detect, night, archive, tmp_path):
     (archive / "empty.wav").touch()
     (archive / "junk.mp3").write_text("not sound")

@@ -124,8 +124,6 @@ def _detect_in_archive(
 
 
 def _warn_if_cut_off(outcomes: dict[Path, "Outcome"]) -> None:
-    warn(
-        f"{path}: the file is cut off; its {outcome.seconds:.1f} s of audio were searched"
-        for path, outcome in outcomes.items()
-        if outcome.is_cut_off
-    )
+    from fiveshot.detection.findings import cut_off_notice
+
+    warn(cut_off_notice(path, o.seconds) for path, o in outcomes.items() if o.is_cut_off)

@@ -1,7 +1,8 @@
 """The Python interface: shots and audio in, a table of events out."""
 
+import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 from fiveshot.corpus.marks import Mark, read_marks, shots_by_label
 from fiveshot.corpus.shots import Shots
 from fiveshot.detection.decoding import DecodingSettings, decode, without_shots
-from fiveshot.detection.findings import PUBLIC_COLUMNS, Finding, as_table
+from fiveshot.detection.findings import PUBLIC_COLUMNS, Finding, as_table, cut_off_notice
 from fiveshot.detection.scanner import Scanner, Search
 from fiveshot.errors import InputError
 from fiveshot.features.audio import Audio, AudioArray
@@ -92,14 +93,15 @@ class Detector:
         else:
             marks, origin = _as_marks(shots, band_hz), "shots"
         labelled = shots_by_label(marks, origin, label=label, complete=complete)
-        with (
-            AudioFile(path, channel, salvage=True)
-            if path
-            else nullcontext(AudioArray(np.asarray(audio), rate, channel)) as sound,
-            self.learn(sound, labelled, threshold) as finder,
-        ):
-            table = as_table(finder.find(), path.name if path else "", channel)
-        return table.filter(PUBLIC_COLUMNS)
+        with ExitStack() as stack:
+            if path:
+                sound: Audio = stack.enter_context(file := AudioFile(path, channel, salvage=True))
+                if file.is_cut_off:
+                    warnings.warn(cut_off_notice(path, file.seconds), stacklevel=2)
+            else:
+                sound = AudioArray(np.asarray(audio), rate, channel)
+            findings = stack.enter_context(self.learn(sound, labelled, threshold)).find()
+        return as_table(findings, path.name if path else "", channel).filter(PUBLIC_COLUMNS)
 
     @contextmanager
     def learn(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -32,3 +33,7 @@ def as_table(findings: Sequence[Finding], name: str, channel: int | None) -> pd.
         table["Label"] = np.repeat([finding.label for finding in findings], counts)
     table = table.assign(LowFreq=bands[:, 0], HighFreq=bands[:, 1], Channel=channel or 1)
     return table.sort_values("Starttime", kind="stable", ignore_index=True)
+
+
+def cut_off_notice(path: Path, seconds: float) -> str:
+    return f"{path}: the file is cut off; its {seconds:.1f} s of audio were searched"
