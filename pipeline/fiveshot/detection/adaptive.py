@@ -37,9 +37,9 @@ TRAINING_DENSITY, RAREST_DENSITY = 0.1, 0.005
 
 
 class AdaptiveDetection(Settings):
-    block_frames: int = Field(default=4096, ge=256)
+    block_frames: int = Field(default=8192, ge=256)
     """Frames scanned at a time. It changes memory and speed, not the events."""
-    rarity_weight: NonNegativeFloat = 0.6
+    rarity_weight: NonNegativeFloat = 0.4
     """How far a target that is rarer than in training lowers every score."""
     support: SupportSettings = SupportSettings()
 

@@ -111,7 +111,9 @@ def tile_floor(power: Floats, quantile: float) -> Floats:
     return np.sort(pairs.T.copy())[:, int(quantile * len(pairs))]
 
 
-def log_levels(power: Floats, settings: BandSettings, shot_peak: float) -> Floats:
+def log_levels(
+    power: Floats, settings: BandSettings, shot_peak: float, wanted: slice = slice(None)
+) -> Floats:
     """log(1 + power / floor), where the floor is the median of three tiles, interpolated.
 
     The result for a tile is final once `power` reaches two whole tiles to each side of it.
@@ -126,10 +128,13 @@ def log_levels(power: Floats, settings: BandSettings, shot_peak: float) -> Float
     floors = np.log(floors + np.float32(DYNAMIC_RANGE * shot_peak + 1e-30))
     floors = np.median([floors, *_neighbours(floors, is_sounding)], axis=0)
     before, after = (side[:, None] - floors[:, None] for side in _neighbours(floors, is_sounding))
+    first, last, _ = wanted.indices(len(power))
+    met = slice(first // size, math.ceil(last / size))
     outwards = (np.arange(size // 2, dtype=np.float32)[:, None] + 0.5) / size
-    ramps = np.concatenate([outwards[::-1] * before, outwards * after], axis=1)
-    floor = np.exp((floors[:, None] + ramps).reshape(-1, settings.bands)[: len(power)])
-    return np.log1p(power / floor)
+    ramps = np.concatenate([outwards[::-1] * before[met], outwards * after[met]], axis=1)
+    log_floor = (floors[met, None] + ramps).reshape(-1, settings.bands)[first % size :]
+    # Without AVX-512, NumPy's log1p takes six times as long as this.
+    return np.log(1 + power[wanted] / np.exp(log_floor[: last - first]))
 
 
 def _neighbours(floors: Floats, is_sounding: Flags) -> list[Floats]:

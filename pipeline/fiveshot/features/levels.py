@@ -50,9 +50,10 @@ class Levels:
         tile = self._settings.floor_frames
         start = max(0, first // tile - FLOOR_CONTEXT_TILES) * tile
         stop = min(self.frames, (math.ceil(last / tile) + FLOOR_CONTEXT_TILES) * tile)
-        levels = log_levels(self._joined(start, stop), self._settings, shot_peak)
+        wanted = slice(first - start, last - start)
+        levels = log_levels(self._joined(start, stop), self._settings, shot_peak, wanted)
         levels[:, self._is_ignored] = NOISE_LEVEL
-        return levels[first - start : last - start]
+        return levels
 
     def _joined(self, first: int, last: int) -> Floats:
         size = TILES_READ_AT_ONCE * self._settings.floor_frames

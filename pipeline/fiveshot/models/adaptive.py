@@ -144,7 +144,7 @@ class AdaptiveNetwork(nn.Module):
         to_positives = frames.embeddings @ head.positives.T
         attention = (to_positives * sharpness).softmax(1)
         like_shots = (attention * to_positives).sum(1)
-        like_negatives = (frames.embeddings @ head.negatives.T).max(1).values
+        like_negatives = (frames.embeddings @ head.negatives.T).amax(1)
         matches = [
             3 * like_shots - 1.5,
             3 * like_negatives - 1.5,
