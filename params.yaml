@@ -140,7 +140,7 @@ keywords:
   training:
     encoder: {kind: cnn, frames: 51, pooled: [3, 8]}
     queries: 16
-    epochs: 4
+    epochs: 3
     rounds: 3
     held_out_batches: 4
   runs:
@@ -158,6 +158,6 @@ keywords:
     relation_10_5: {method: relation, ways: 10, shots: 5}
     protonet_open: {method: protonet, ways: 2, shots: 5, open_set: true}
     siamese: {method: siamese, ways: 2, shots: 1}
-    protonet_long: {method: protonet, ways: 10, shots: 5, epochs: 60}
+    protonet_long: {method: protonet, ways: 10, shots: 5, epochs: 20}
   featured: protonet_long
   half_second_tolerance: 0.1

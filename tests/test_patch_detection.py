@@ -65,7 +65,7 @@ def test_the_share_of_true_positives_among_a_dense_files_negatives(strategy, lea
 
 def test_windows_follow_the_shots_and_gap_windows_avoid_them():
     shots = Shots(np.array([[1.0, 1.2], [2, 2.2]]), unknown=np.array([[0.0, 0.5]]))
-    grid = Grid.following(shots, 0.01, 8, WindowSettings(length=1))
+    grid = Grid.following(shots, 0.01, 8, WindowSettings(length=1, hop=0.5))
     assert (grid.length, grid.hop, grid.width) == (20, 10, 8)
     middles = grid.cells(grid.in_gaps(shots)).mean(axis=1)
     assert middles == pytest.approx(np.r_[0.645:0.95:0.1, 1.345:1.95:0.1])

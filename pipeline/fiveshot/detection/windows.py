@@ -27,7 +27,7 @@ class WindowSettings(Settings):
     """As a multiple of the median shot."""
     shortest_frames: PositiveInt = 4
     longest_frames: PositiveInt = 128
-    hop: float = Field(default=0.5, gt=0, le=1)
+    hop: float = Field(default=0.75, gt=0, le=1)
     """As a share of the window."""
     shifts: NonNegativeInt = 0
     """Extra copies of each positive, moved by 50 ms steps in both directions by turns."""
