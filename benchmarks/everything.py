@@ -1,6 +1,6 @@
 """Times every stage, every command and the Python API, with start-up, in a copy of the project.
 
-    python benchmarks/everything.py [--data FOLDER]
+    python benchmarks/everything.py [--data FOLDER] [--systems NAME ...]
 
 By default the inputs are the demo data and a demo with recordings ten times as long. There is one
 system of each kind, and training is cut short. Run it on idle cores.
@@ -24,16 +24,17 @@ from fiveshot.reporting.tables import print_table
 from timing import FIVESHOT, Cost, run
 
 ROOT = Path(__file__).parents[1]
-SYSTEMS = ("adaptive", "dfsl", "protonet", "official", "template")
+SYSTEMS = ["adaptive", "dfsl", "protonet", "official", "template"]
 EPOCHS = 0.5
 
 
-def copy_project(folder: Path, data: dict[str, Any]) -> None:
+def copy_project(folder: Path, data: dict[str, Any], systems: list[str]) -> None:
     for name in ("pipeline", "report"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "dvc.yaml", folder)
     params = YAML(typ="safe").load(ROOT / "params.yaml")
-    params["data"], params["systems"] = data, {name: params["systems"][name] for name in SYSTEMS}
+    params["data"], params["systems"] = data, {name: params["systems"][name] for name in systems}
+    params["submission"]["systems"] = systems[:1]
     used = {system["network"] for system in params["systems"].values()}
     for section in ("classifiers", "metric_networks"):
         kept = {name: values for name, values in params[section].items() if name in used}
@@ -52,10 +53,10 @@ def stage_commands(folder: Path) -> list[str]:
     return re.findall(r"(?m)^> python (.*)$", plan)
 
 
-def measure(data: dict[str, Any]) -> tuple[dict[str, Cost], float]:
+def measure(data: dict[str, Any], systems: list[str]) -> tuple[dict[str, Cost], float]:
     """The cost of each piece of work, and the hours of audio in all sets."""
     with TemporaryDirectory() as name:
-        copy_project(folder := Path(name), data)
+        copy_project(folder := Path(name), data, systems)
         costs = {
             command.removeprefix("pipeline/").replace(".py", ""): run(
                 [sys.executable, *command.split()], folder
@@ -72,7 +73,7 @@ def measure(data: dict[str, Any]) -> tuple[dict[str, Cost], float]:
             "sample": ["sample"],
             "predict": ["predict", validation, "-o", "p.csv"],
             "score": ["score", "p.csv", validation],
-            "compare": ["compare", *SYSTEMS],
+            "compare": ["compare", *systems],
             "check": ["check", "p.csv", validation],
             "detect": detect,
             "detect --in": [*detect, "--in", longest.audio.parent],
@@ -86,7 +87,7 @@ def measure(data: dict[str, Any]) -> tuple[dict[str, Cost], float]:
         metrics = json.loads((folder / "results/metrics.json").read_bytes())
     print_table(
         "F in percent, with training cut short",
-        ["System", "F", *metrics[SYSTEMS[0]]["subsets"]],
+        ["System", "F", *metrics[systems[0]]["subsets"]],
         ([system, m["f"], *m["subsets"].values()] for system, m in metrics.items()),
     )
     return costs, sum(
@@ -97,9 +98,11 @@ def measure(data: dict[str, Any]) -> tuple[dict[str, Cost], float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="time this folder, in place of the two demos")
-    folder = parser.parse_args().data
+    parser.add_argument("--systems", nargs="+", default=SYSTEMS)
+    options = parser.parse_args()
     demos = [{"source": "demo", "demo": {"calls_per_file": calls}} for calls in (20, 200)]
-    results = [measure(data) for data in ([{"source": str(folder.resolve())}] if folder else demos)]
+    inputs = [{"source": str(options.data.resolve())}] if options.data else demos
+    results = [measure(data, options.systems) for data in inputs]
     (first, _), (last, hours) = results[0], results[-1]
     print_table(
         f"On {' and '.join(f'{size:.2f}' for _, size in results)} hours of audio in all sets",

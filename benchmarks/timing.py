@@ -20,6 +20,7 @@ class Cost:
 
 def run(command: Sequence[object], folder: Path) -> Cost:
     """Wall time and peak memory, start-up included."""
+    print(f"Timing {' '.join(map(str, command[1:]))}", file=sys.stderr)
     with TemporaryFile("w+") as output:
         start = time.perf_counter()
         process = subprocess.Popen(

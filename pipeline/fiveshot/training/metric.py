@@ -22,6 +22,8 @@ from fiveshot.training.loop import Learner, LoopSettings, Run
 
 # Open-set training mixes its negative class from this many others, where there are so many.
 OPEN_SET_CLASSES = 10
+# However small the training set, batch norm's running statistics need this long to settle.
+FEWEST_EPISODES = 48
 
 
 class MetricTraining(LoopSettings):
@@ -73,8 +75,8 @@ class MetricLearner(Learner[Tensor]):
         seed: int,
     ) -> None:
         patches = settings.ways * (settings.shots + settings.queries)
-        steps = settings.episodes or math.ceil(settings.epochs * examples[0].size / patches)
-        super().__init__(network, steps, settings)
+        steps = max(FEWEST_EPISODES, math.ceil(settings.epochs * examples[0].size / patches))
+        super().__init__(network, settings.episodes or steps, settings)
         self.network, self._examples, self._settings, self._seed = network, examples, settings, seed
         self.chance = 1 / settings.ways
 
