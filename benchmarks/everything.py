@@ -14,18 +14,30 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
+import soundfile
 from ruamel.yaml import YAML
 
 from fiveshot.corpus.annotations import read_shots
-from fiveshot.corpus.layout import find_recordings
+from fiveshot.corpus.layout import AUDIO_SUFFIXES, SET_FOLDERS, find_recordings
 from fiveshot.reporting.tables import print_table
 from timing import FIVESHOT, Cost, run
 
 ROOT = Path(__file__).parents[1]
 SYSTEMS = ["adaptive", "dfsl", "protonet", "official", "template"]
 EPOCHS = 0.5
+
+
+class Timed(NamedTuple):
+    cost: Cost
+    hours: float
+
+
+def hours_in(path: Path) -> float:
+    """Of one recording, or of all below a folder."""
+    files = [file for file in (path, *path.rglob("*")) if file.suffix.lower() in AUDIO_SUFFIXES]
+    return sum(soundfile.info(file).duration for file in files) / 3600
 
 
 def copy_project(folder: Path, data: dict[str, Any], systems: list[str]) -> None:
@@ -53,46 +65,73 @@ def stage_commands(folder: Path) -> list[str]:
     return re.findall(r"(?m)^> python (.*)$", plan)
 
 
-def measure(data: dict[str, Any], systems: list[str]) -> tuple[dict[str, Cost], float]:
-    """The cost of each piece of work, and the hours of audio in all sets."""
+def stage_hours(command: str, hours: dict[str, float]) -> float:
+    """The audio that a stage works through, given each set's."""
+    if command.startswith(("prepare_data", "check_data", "extract_features")):
+        return sum(hours.values())
+    if command.startswith("train"):
+        return hours["training"]
+    is_query = command.startswith(("detect", "decode"))
+    return hours["validation"] + is_query * hours["evaluation"]
+
+
+def time_stages(folder: Path) -> dict[str, Timed]:
+    costs = {
+        command.removeprefix("pipeline/").replace(".py", ""): run(
+            [sys.executable, *command.split()], folder
+        )
+        for command in stage_commands(folder)
+    }
+    hours = {split: hours_in(folder / "data/raw" / split) for split in SET_FOLDERS}
+    return {name: Timed(cost, stage_hours(name, hours)) for name, cost in costs.items()}
+
+
+def time_interfaces(folder: Path, systems: list[str]) -> dict[str, Timed]:
+    """The commands and `Detector`, on the validation set or on its largest recording."""
+    validation = folder / "data/raw/validation"
+    largest = max(find_recordings(validation), key=lambda r: r.audio.stat().st_size)
+    shots = read_shots(largest.table).marks.tolist()
+    (folder / "shots.csv").write_text("".join(f"{start};{end}\n" for start, end in shots))
+    detect = [*FIVESHOT, "detect", largest.audio, "--shots", "shots.csv", "-o", "found.csv"]
+    script = "import fiveshot, sys; fiveshot.Detector.load().detect(*sys.argv[1:])"
+    works: dict[str, tuple[list[object], Path]] = {
+        "--help": ([*FIVESHOT, "--help"], validation),
+        "sample": ([*FIVESHOT, "sample"], validation),
+        "predict": ([*FIVESHOT, "predict", validation, "-o", "p.csv"], validation),
+        "score": ([*FIVESHOT, "score", "p.csv", validation], validation),
+        "compare": ([*FIVESHOT, "compare", *systems], validation),
+        "check": ([*FIVESHOT, "check", "p.csv", validation], validation),
+        "detect": (detect, largest.audio),
+        "detect --in": ([*detect, "--in", largest.audio.parent], largest.audio.parent),
+        "Detector": ([sys.executable, "-c", script, largest.audio, "shots.csv"], largest.audio),
+    }
+    return {
+        f"fiveshot {name}": Timed(run(command, folder), hours_in(audio))
+        for name, (command, audio) in works.items()
+    }
+
+
+def measure(data: dict[str, Any], systems: list[str]) -> dict[str, Timed]:
     with TemporaryDirectory() as name:
         copy_project(folder := Path(name), data, systems)
-        costs = {
-            command.removeprefix("pipeline/").replace(".py", ""): run(
-                [sys.executable, *command.split()], folder
-            )
-            for command in stage_commands(folder)
-        }
-        validation = folder / "data/raw/validation"
-        longest = max(find_recordings(validation), key=lambda r: r.audio.stat().st_size)
-        shots = read_shots(longest.table).marks.tolist()
-        (folder / "shots.csv").write_text("".join(f"{start};{end}\n" for start, end in shots))
-        detect = ["detect", longest.audio, "--shots", "shots.csv", "-o", "found.csv"]
-        commands: dict[str, list[object]] = {
-            "--help": ["--help"],
-            "sample": ["sample"],
-            "predict": ["predict", validation, "-o", "p.csv"],
-            "score": ["score", "p.csv", validation],
-            "compare": ["compare", *systems],
-            "check": ["check", "p.csv", validation],
-            "detect": detect,
-            "detect --in": [*detect, "--in", longest.audio.parent],
-        }
-        costs |= {f"fiveshot {name}": run([*FIVESHOT, *c], folder) for name, c in commands.items()}
-        script = "import fiveshot, sys; fiveshot.Detector.load().detect(*sys.argv[1:])"
-        costs["Detector.detect"] = run(
-            [sys.executable, "-c", script, longest.audio, "shots.csv"], folder
-        )
-        summaries = [json.loads(path.read_bytes()) for path in folder.glob("data/summary/*.json")]
+        timed = time_stages(folder) | time_interfaces(folder, systems)
         metrics = json.loads((folder / "results/metrics.json").read_bytes())
     print_table(
         "F in percent, with training cut short",
         ["System", "F", *metrics[systems[0]]["subsets"]],
         ([system, m["f"], *m["subsets"].values()] for system, m in metrics.items()),
     )
-    return costs, sum(
-        s["minutes"] for summary in summaries for s in summary["subsets"].values()
-    ) / 60
+    return timed
+
+
+def print_costs(title: str, timed: dict[str, Timed], smaller: dict[str, Timed] | None) -> None:
+    def figures(work: str) -> list[object]:
+        cost, hours = timed[work]
+        growth = [cost.seconds / smaller[work].cost.seconds] if smaller else []
+        return [work, f"{hours:.2f}", cost.seconds, cost.seconds / hours, cost.megabytes, *growth]
+
+    columns = ["Work", "Hours", "Seconds", "Seconds an hour", "Peak MB"]
+    print_table(title, columns + ["Growth"] * bool(smaller), map(figures, timed))
 
 
 def main() -> None:
@@ -100,27 +139,16 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="time this folder, in place of the two demos")
     parser.add_argument("--systems", nargs="+", default=SYSTEMS)
     options = parser.parse_args()
-    demos = [{"source": "demo", "demo": {"calls_per_file": calls}} for calls in (20, 200)]
-    inputs = [{"source": str(options.data.resolve())}] if options.data else demos
-    results = [measure(data, options.systems) for data in inputs]
-    (first, _), (last, hours) = results[0], results[-1]
-    print_table(
-        f"On {' and '.join(f'{size:.2f}' for _, size in results)} hours of audio in all sets",
-        ["Work", *["Seconds", "Peak MB"] * len(results), "Seconds an hour", "Growth"],
-        (
-            [
-                work,
-                *(
-                    figure
-                    for costs, _ in results
-                    for figure in (costs[work].seconds, costs[work].megabytes)
-                ),
-                last[work].seconds / hours,
-                last[work].seconds / first[work].seconds,
-            ]
-            for work in first
-        ),
+    if options.data:
+        timed = measure({"source": str(options.data.resolve())}, options.systems)
+        print_costs(options.data.name, timed, None)
+        return
+    small, large = (
+        measure({"source": "demo", "demo": {"calls_per_file": calls}}, options.systems)
+        for calls in (20, 200)
     )
+    print_costs("The demo", small, None)
+    print_costs("Ten times the demo", large, small)
 
 
 if __name__ == "__main__":
