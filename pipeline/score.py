@@ -1,15 +1,12 @@
 """Scores one system on the validation set, and sweeps its threshold."""
 
 import json
-from statistics import fmean
-
-import pandas as pd
 
 import stage
 from decoded import Scored
 from fiveshot.corpus.annotations import read_target
 from fiveshot.evaluation.scoring import Report, count_recording, score
-from fiveshot.evaluation.thresholds import tune
+from fiveshot.evaluation.thresholds import precision_recall_curve, tune
 from fiveshot.outputs import write_json, write_text
 
 THRESHOLDS = [round(0.05 * step, 2) for step in range(2, 20)]
@@ -32,17 +29,8 @@ def main(system: str) -> None:
         )
         for threshold in sorted({*THRESHOLDS, scored.decoding.threshold})
     }
-    # Arithmetic means, since one deaf subset would flatten harmonic curves.
-    curve = [
-        {
-            "threshold": threshold,
-            "precision": 100 * fmean(counts.precision for counts in swept.subsets.values()),
-            "recall": 100 * fmean(counts.recall for counts in swept.subsets.values()),
-            "f": swept.f_percent,
-        }
-        for threshold, swept in sweep.items()
-    ]
-    write_text(stage.SWEEPS / f"{system}.csv", pd.DataFrame(curve).round(3).to_csv(index=False))
+    curve = precision_recall_curve(sweep).round(3)
+    write_text(stage.SWEEPS / f"{system}.csv", curve.to_csv(index=False))
     extras = {
         "tuning": vars(tune(sweep, scored.decoding.threshold)),
         "provenance": json.loads((folder / "provenance.json").read_bytes()),

@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from fiveshot.corpus.layout import Recording
 from fiveshot.evaluation.intervals import bootstrap
 from fiveshot.evaluation.scoring import Counts, Report
-from fiveshot.evaluation.thresholds import tune
+from fiveshot.evaluation.thresholds import precision_recall_curve, tune
 from fiveshot.models.file import BUNDLED_MODEL, ModelFile
 from fiveshot.submission.meta import Entry, SubmissionSettings
 from fiveshot.submission.package import write_package
@@ -50,6 +50,13 @@ def test_a_threshold_that_suits_one_subset_has_no_held_out_gain():
     tuning = tune(sweep, current=0.5)
     assert tuning.tuned_gain == pytest.approx(2 / (1 / 90 + 1 / 40) - 50, abs=1e-3)
     assert tuning.cross_validated_gain == -10
+
+
+def test_a_subset_without_predictions_does_not_lower_the_curves_precision():
+    nothing = [(0, 0, 10)]
+    sweep = {0.8: report(A=[(4, 1, 6)], B=nothing), 0.9: report(A=nothing, B=nothing)}
+    (point,) = precision_recall_curve(sweep).itertuples()
+    assert (point.threshold, point.precision, point.recall) == pytest.approx((0.8, 80, 20), 1e-4)
 
 
 def test_compare_prints_both_tables(cli):

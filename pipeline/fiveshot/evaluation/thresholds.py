@@ -1,6 +1,9 @@
-"""What tuning a threshold on the validation set is worth on recordings that it was not tuned on."""
+"""A threshold sweep: its curve, and what tuning is worth on recordings that it did not see."""
 
 from dataclasses import dataclass
+from statistics import fmean
+
+import pandas as pd
 
 from fiveshot.corpus.layout import Recording
 from fiveshot.evaluation.scoring import Report
@@ -13,6 +16,18 @@ class Tuning:
     """In points of F, on the very recordings that chose the threshold."""
     cross_validated_gain: float
     """With each subset scored at the threshold that the others chose."""
+
+
+def precision_recall_curve(sweep: dict[float, Report]) -> pd.DataFrame:
+    """In percent. The means are arithmetic, since one deaf subset would flatten harmonic ones."""
+    points = []
+    for threshold, report in sweep.items():
+        subsets = report.subsets.values()
+        # A subset without predictions has no precision, though the official score calls it zero.
+        if precisions := [counts.precision for counts in subsets if counts.tp + counts.fp]:
+            recall = fmean(counts.recall for counts in subsets)
+            points.append((threshold, 100 * fmean(precisions), 100 * recall, report.f_percent))
+    return pd.DataFrame(points, columns=["threshold", "precision", "recall", "f"])
 
 
 def tune(sweep: dict[float, Report], current: float) -> Tuning:
