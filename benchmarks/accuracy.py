@@ -31,7 +31,7 @@ from fiveshot.reporting.tables import print_table
 
 FEWEST_EVENTS = 12
 NOISE_SECONDS = 600
-RANDOM_DRAWS = 3
+RANDOM_DRAWS = 10
 
 # Each changes one section of the model's settings.
 ABLATIONS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -1,7 +1,6 @@
 """Makes or finds the speech corpora, and links them as data/keywords/raw."""
 
 import shutil
-from pathlib import Path
 
 import stage
 from fiveshot.errors import InputError
@@ -18,7 +17,7 @@ def main() -> None:
         shutil.rmtree(folder, ignore_errors=True)
         for seed, (corpus, readers) in enumerate(SYNTHETIC_READERS.items()):
             write_speech(folder / corpus, readers, seed)
-    elif not (folder := Path(source).expanduser()).is_dir():
+    elif not (folder := stage.in_project(source)).is_dir():
         raise InputError(f"{stage.origin('keywords', 'source')}: {source!r} is not a folder")
     stage.link(stage.KEYWORDS / "raw", folder)
     write_text(stage.KEYWORDS / "source.txt", f"{source}\n")

@@ -23,9 +23,9 @@ def locate(settings: DataSettings) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         write_demo(folder, settings.demo)
     elif settings.source in RELEASES:
-        folder = stage.DATA / "downloads" / settings.source
+        folder = stage.in_project(stage.DATA / "downloads" / settings.source)
         download(RELEASES[settings.source], folder)
-    elif not (folder := Path(settings.source).expanduser()).is_dir():
+    elif not (folder := stage.in_project(settings.source)).is_dir():
         raise InputError(
             f"{stage.origin('data', 'source')}: {settings.source!r} is neither a folder nor one of"
             f" demo, {', '.join(RELEASES)}"

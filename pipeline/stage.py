@@ -69,6 +69,11 @@ def workers() -> Workers:
     return settings(Workers, "workers")
 
 
+def in_project(path: str | Path) -> Path:
+    """From the user's own checkout, even in the copy that a queued experiment runs in."""
+    return os.environ.get("DVC_ROOT", "") / Path(path).expanduser()
+
+
 def link(path: Path, folder: Path | None) -> None:
     """Make `path` lead to the user's folder, or be an empty one.
 

@@ -1,5 +1,6 @@
 """The real stages under DVC, on a small data set with short training."""
 
+import io
 import json
 import os
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import nbclient
 import nbformat
+import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
@@ -56,7 +58,7 @@ def project(tmp_path_factory, demo):
     params["metric_networks"] = params["adaptive_networks"] = {}
     params["systems"] = {"dfsl": params["systems"]["dfsl"]}
     YAML().dump(params, folder / "params.yaml")
-    project.run("python", "pipeline/set_param.py", "data", "source", str(demo))
+    project.run("python", "pipeline/set_param.py", "data", "source", os.path.relpath(demo, folder))
     project.run("git", "init")
     project.run("dvc", "repro")
     project.run("git", "config", "user.name", "test")
@@ -137,6 +139,13 @@ def test_a_new_threshold_trains_and_detects_nothing(project):
         "exp", "run", "rank", "-S", "systems.dfsl.decoding.threshold=0.9"
     )
     assert stages == ["decode@dfsl", "score@dfsl", "rank"]
+
+
+def test_an_experiment_in_a_copy_finds_data_given_by_a_relative_path(project):
+    project.run("dvc", "exp", "run", "rank", "--temp", "-S", "systems.dfsl.decoding.shortest=9")
+    shown = project.run("dvc", "exp", "show", "--csv").stdout
+    experiments = pd.read_csv(io.StringIO(shown)).set_index("systems.dfsl.decoding.shortest")
+    assert experiments.loc[9, "dfsl.mean_f"] < 1
 
 
 def test_a_misspelt_param_is_named(project):
