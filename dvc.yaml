@@ -24,7 +24,8 @@ stages:
       - pipeline/fiveshot/simulation/species.py
       - pipeline/stage.py
     outs:
-      - data/source.json: {cache: false}
+      # `persist` keeps the stage out of DVC's run cache, which would not bring back its links.
+      - data/source.json: {cache: false, persist: true}
 
   check_data:
     cmd: python pipeline/check_data.py

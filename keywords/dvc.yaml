@@ -26,7 +26,8 @@ stages:
       - pipeline/fiveshot/simulation/speech.py
       - pipeline/stage.py
     outs:
-      - data/keywords/source.txt: {cache: false}
+      # `persist` keeps the stage out of DVC's run cache, which would not bring back its links.
+      - data/keywords/source.txt: {cache: false, persist: true}
 
   features:
     wdir: ..

@@ -12,6 +12,8 @@ SYNTHETIC_READERS = {"first": 6, "second": 2}
 
 def main() -> None:
     source = stage.param("keywords", "source")
+    # Until the link is whole again, DVC must see the stage as not done.
+    (record := stage.KEYWORDS / "source.txt").unlink(missing_ok=True)
     if source == "synthetic":
         folder = stage.KEYWORDS / "synthetic"
         shutil.rmtree(folder, ignore_errors=True)
@@ -20,7 +22,7 @@ def main() -> None:
     elif not (folder := stage.in_project(source)).is_dir():
         raise InputError(f"{stage.origin('keywords', 'source')}: {source!r} is not a folder")
     stage.link(stage.KEYWORDS / "raw", folder)
-    write_text(stage.KEYWORDS / "source.txt", f"{source}\n")
+    write_text(record, f"{source}\n")
 
 
 if __name__ == "__main__":

@@ -35,13 +35,15 @@ def locate(settings: DataSettings) -> Path:
 
 def main() -> None:
     settings = stage.settings(DataSettings, "data")
+    # Until the links are whole again, DVC must see the stage as not done.
+    (record := stage.DATA / "source.json").unlink(missing_ok=True)
     root = locate(settings)
     sets = {split: find_set(root, split) for split in SET_FOLDERS}
     if sets["validation"] is None:
         raise InputError(f"{root}: holds no {SET_FOLDERS['validation']} folder")
     for split, folder in sets.items():
         stage.link(stage.RAW / split, folder)
-    write_json(stage.DATA / "source.json", {split: bool(folder) for split, folder in sets.items()})
+    write_json(record, {split: bool(folder) for split, folder in sets.items()})
 
 
 if __name__ == "__main__":

@@ -142,6 +142,8 @@ def test_a_new_threshold_trains_and_detects_nothing(project):
 
 
 def test_an_experiment_in_a_copy_finds_data_given_by_a_relative_path(project):
+    # This fills the run cache, which must not stand in for the stage that links the data.
+    project.run("dvc", "commit", "--force", "prepare_data")
     project.run("dvc", "exp", "run", "rank", "--temp", "-S", "systems.dfsl.decoding.shortest=9")
     shown = project.run("dvc", "exp", "show", "--csv").stdout
     experiments = pd.read_csv(io.StringIO(shown)).set_index("systems.dfsl.decoding.shortest")
