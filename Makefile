@@ -2,7 +2,7 @@ PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALLED := .venv/.installed
 
-.PHONY: install repro keywords test weights
+.PHONY: install dvc-ready repro keywords test weights
 
 install: $(INSTALLED)
 
@@ -12,14 +12,18 @@ $(INSTALLED): requirements.txt pyproject.toml
 	.venv/bin/python -m pip install --quiet --no-deps --editable .
 	touch $@
 
-# DATA is written to params.yaml, so that a later plain `dvc repro` uses the same data.
-repro: $(INSTALLED)
-	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py data source "$$DATA"
+# DVC needs a repository, and refuses to start if a full disk cut off its own lock file.
+dvc-ready: $(INSTALLED)
 	@test -e .git || git init --quiet
+	@.venv/bin/python -m json.tool .dvc/tmp/rwlock > /dev/null 2>&1 || rm -f .dvc/tmp/rwlock
+
+# DATA is written to params.yaml, so that a later plain `dvc repro` uses the same data.
+repro: dvc-ready
+	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py data source "$$DATA"
 	.venv/bin/dvc repro
 	@.venv/bin/python pipeline/show_results.py
 
-keywords: $(INSTALLED)
+keywords: dvc-ready
 	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py keywords source "$$DATA"
 	@test -z "$$TRAIN_ON" || .venv/bin/python pipeline/set_param.py keywords train_on "$$TRAIN_ON"
 	.venv/bin/dvc repro keywords/dvc.yaml
