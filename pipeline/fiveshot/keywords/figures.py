@@ -24,7 +24,9 @@ def _figure_3(folder: Path, scores: pd.DataFrame) -> None:
     for axes, (p, rows) in zip(figure.subplots(1, 2, sharey=True), table.groupby("p"), strict=True):
         bars = rows.pivot_table("mean", "training", "method")
         bars = bars.loc[sorted(bars.index, key=lambda name: (len(name), name))]
-        bars.plot.bar(ax=axes, rot=30, title=f"p = {p}", ylabel="AUPRC (%)", xlabel="(C, K)")
+        bars.plot.bar(ax=axes, rot=30, legend=False)
+        axes.set(title=f"p = {p}", ylabel="AUPRC (%)", xlabel="(C, K)")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper")
     _save(folder, "figure_3", table, figure)
 
 
