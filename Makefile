@@ -1,5 +1,6 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+export PYTHONPATH := $(CURDIR)/pipeline
 INSTALLED := .venv/.installed
 
 .PHONY: install dvc-ready repro keywords test weights
@@ -19,13 +20,13 @@ dvc-ready: $(INSTALLED)
 
 # DATA is written to params.yaml, so that a later plain `dvc repro` uses the same data.
 repro: dvc-ready
-	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py data source "$$DATA"
+	@test -z "$$DATA" || .venv/bin/python pipeline/tools/set_param.py data source "$$DATA"
 	.venv/bin/dvc repro
-	@.venv/bin/python pipeline/show_results.py
+	@.venv/bin/python pipeline/tools/show_results.py
 
 keywords: dvc-ready
-	@test -z "$$DATA" || .venv/bin/python pipeline/set_param.py keywords source "$$DATA"
-	@test -z "$$TRAIN_ON" || .venv/bin/python pipeline/set_param.py keywords train_on "$$TRAIN_ON"
+	@test -z "$$DATA" || .venv/bin/python pipeline/tools/set_param.py keywords source "$$DATA"
+	@test -z "$$TRAIN_ON" || .venv/bin/python pipeline/tools/set_param.py keywords train_on "$$TRAIN_ON"
 	.venv/bin/dvc repro keywords/dvc.yaml
 
 test: $(INSTALLED)
@@ -35,4 +36,4 @@ test: $(INSTALLED)
 	OMP_NUM_THREADS=1 .venv/bin/pytest --quiet --numprocesses 2 --dist loadfile
 
 weights: $(INSTALLED)
-	.venv/bin/python pipeline/train_bundled.py
+	.venv/bin/python pipeline/tools/train_bundled.py

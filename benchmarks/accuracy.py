@@ -16,18 +16,19 @@ from typing import Any
 
 import numpy as np
 
-from fiveshot.corpus.annotations import ClassEvents, read_classes
-from fiveshot.corpus.events import lengths
-from fiveshot.corpus.layout import find_recordings, find_set
-from fiveshot.corpus.shots import SHORTEST_SHOT_SECONDS, Shots
-from fiveshot.detection.detector import Detector
-from fiveshot.evaluation.scoring import Counts, after_shots, count_events
-from fiveshot.features.audio import Audio, AudioArray
-from fiveshot.features.audio_file import AudioFile
-from fiveshot.models.file import BUNDLED_MODEL, ModelFile
-from fiveshot.models.precision import use_one_thread
-from fiveshot.parallel import map_files
-from fiveshot.reporting.tables import print_table
+from fiveshot.audio.file import AudioFile
+from fiveshot.audio.samples import Audio, AudioArray
+from fiveshot.challenge.data.annotations import ClassEvents, read_classes
+from fiveshot.challenge.data.layout import find_recordings, find_set
+from fiveshot.challenge.scoring.measure import Counts, after_shots, count_events
+from fiveshot.core.devices import use_one_thread
+from fiveshot.core.intervals import lengths
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.parallel import map_files
+from fiveshot.core.printing import print_table
+from fiveshot.detection.shots import SHORTEST_SHOT_SECONDS, Shots
+from fiveshot.detector import Detector
+from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 
 FEWEST_EVENTS = 12
 NOISE_SECONDS = 600

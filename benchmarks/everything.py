@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 import soundfile
 from ruamel.yaml import YAML
 
-from fiveshot.corpus.annotations import read_shots
-from fiveshot.corpus.layout import AUDIO_SUFFIXES, SET_FOLDERS, find_recordings
-from fiveshot.reporting.tables import print_table
+from fiveshot.challenge.data.annotations import read_shots
+from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, SET_FOLDERS, find_recordings
+from fiveshot.core.printing import print_table
 from timing import FIVESHOT, Cost, run
 
 ROOT = Path(__file__).parents[1]

@@ -14,19 +14,20 @@ from unittest.mock import patch
 import numpy as np
 import torch
 
-from fiveshot.corpus.layout import find_recordings
-from fiveshot.detection.challenge import score_recordings
+from fiveshot.challenge.data.layout import find_recordings
+from fiveshot.challenge.predict import score_recordings
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.parallel import map_files
+from fiveshot.core.printing import print_table
+from fiveshot.core.weights import channels_last
 from fiveshot.detection.scanner import Scanner
-from fiveshot.features.mel import MelSettings
-from fiveshot.features.store import write_store
-from fiveshot.models.dfsl import DfslNetwork, DfslSettings
-from fiveshot.models.encoders import EncoderSettings
-from fiveshot.models.file import BUNDLED_MODEL, ModelFile
-from fiveshot.models.weights import channels_last
-from fiveshot.parallel import map_files
-from fiveshot.reporting.tables import print_table
-from fiveshot.training.classifier import ClassifierLearner, ClassifierTraining
-from fiveshot.training.segments import EventBank, MaskingSettings
+from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
+from fiveshot.methods.dfsl.classifier import ClassifierLearner, ClassifierTraining
+from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings
+from fiveshot.methods.patches.front_end.mel import MelSettings
+from fiveshot.methods.patches.front_end.store import write_store
+from fiveshot.methods.patches.network.encoders import EncoderSettings
+from fiveshot.methods.patches.segments import EventBank, MaskingSettings
 from timing import FIVESHOT, run
 
 STEPS = 10
@@ -64,7 +65,7 @@ def training() -> dict[str, float]:
 
     ours = step_seconds(channels_last, batch[0])
     # The same network in float32, which also keeps the faster memory layout of its input.
-    with patch("fiveshot.models.precision.fast_format", return_value=torch.float32):
+    with patch("fiveshot.core.devices.fast_format", return_value=torch.float32):
         plain = step_seconds(lambda network: network, batch[0])
     loader = ClassifierLearner(
         DfslNetwork(DfslSettings(encoder=encoder, classes=20)), bank, settings, 0

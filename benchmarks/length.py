@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import soundfile
 
-from fiveshot.reporting.tables import print_table
+from fiveshot.core.printing import print_table
 from fiveshot.simulation.demo import write_sample
 from timing import FIVESHOT, run
 

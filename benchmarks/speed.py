@@ -17,9 +17,10 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from fiveshot.corpus.layout import Recording, find_recordings
-from fiveshot.models.file import BUNDLED_MODEL, ModelFile
-from fiveshot.reporting.tables import print_table
+from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.printing import print_table
+from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 
 Work = Callable[[Sequence[Recording]], object]
 
@@ -36,9 +37,9 @@ def librosa_features(recordings: Sequence[Recording]) -> None:
 
 
 def our_features(recordings: Sequence[Recording]) -> None:
-    from fiveshot.features.audio_file import AudioFile
-    from fiveshot.features.mel import MelSettings
-    from fiveshot.features.store import spectrogram_of
+    from fiveshot.audio.file import AudioFile
+    from fiveshot.methods.patches.front_end.mel import MelSettings
+    from fiveshot.methods.patches.front_end.store import spectrogram_of
 
     for recording in recordings:
         with AudioFile(recording.audio) as audio, spectrogram_of(audio, MelSettings()):
@@ -46,7 +47,7 @@ def our_features(recordings: Sequence[Recording]) -> None:
 
 
 def detection(model: Path, recordings: Sequence[Recording]) -> None:
-    from fiveshot.detection.challenge import score_recordings
+    from fiveshot.challenge.predict import score_recordings
     from fiveshot.detection.scanner import Scanner
 
     score_recordings(Scanner(ModelFile.load(model)), recordings, jobs=1)

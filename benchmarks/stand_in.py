@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fiveshot.corpus.annotations import read_classes
-from fiveshot.corpus.layout import AUDIO_SUFFIXES, SET_FOLDERS, find_recordings
-from fiveshot.parallel import map_files
+from fiveshot.challenge.data.annotations import read_classes
+from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, SET_FOLDERS, find_recordings
+from fiveshot.core.parallel import map_files
 from fiveshot.simulation.timeline import TimelineSettings, render_timeline
 
 # The shape of the challenge's training set: files, and their share of its hours, classes, events,

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from fiveshot.corpus.shots import Shots
-from fiveshot.detection.adaptive import AdaptiveDetection, AdaptiveMethod
-from fiveshot.features.audio import AudioArray
-from fiveshot.models.file import BUNDLED_MODEL, ModelFile
+from fiveshot.audio.samples import AudioArray
+from fiveshot.core.model_file import ModelFile
+from fiveshot.detection.shots import Shots
+from fiveshot.methods.adaptive.detection.method import AdaptiveDetection, AdaptiveMethod
+from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.simulation.scenes import SceneComposer, SceneSettings
 
 settings = SceneSettings(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
+from fiveshot.methods.adaptive.training.muon import MuonWithAdam
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
-from fiveshot.training.muon import MuonWithAdam
 
 
 class ToyLearner(Learner):

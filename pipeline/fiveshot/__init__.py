@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fiveshot.detection.detector import Detector
-    from fiveshot.errors import InputError
+    from fiveshot.core.errors import InputError
+    from fiveshot.detector import Detector
 
 __all__ = ["Detector", "InputError"]
-_HOMES = {"Detector": "fiveshot.detection.detector", "InputError": "fiveshot.errors"}
+_HOMES = {"Detector": "fiveshot.detector", "InputError": "fiveshot.core.errors"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,7 +8,7 @@ from fiveshot.cli.detect import detect
 from fiveshot.cli.predict import predict
 from fiveshot.cli.sample import sample
 from fiveshot.cli.score import score
-from fiveshot.errors import reported
+from fiveshot.core.errors import reported
 
 app = typer.Typer(
     help="Mark five examples of a sound, get every other occurrence.",

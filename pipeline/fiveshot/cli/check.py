@@ -14,10 +14,10 @@ def check(
     ] = None,
 ) -> None:
     """Check a submission against the challenge's rules."""
-    from fiveshot.corpus.layout import find_recordings
-    from fiveshot.corpus.tables import read_text
-    from fiveshot.submission.check_package import check_package
-    from fiveshot.submission.check_table import check_table, extents
+    from fiveshot.challenge.data.layout import find_recordings
+    from fiveshot.challenge.submission.check_package import check_package
+    from fiveshot.challenge.submission.check_table import check_table, extents
+    from fiveshot.tables.cells import read_text
 
     known = extents(find_recordings(folder)) if folder else None
     if submission.suffix.lower() == ".zip":

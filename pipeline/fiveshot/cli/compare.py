@@ -16,9 +16,9 @@ def compare(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the resampling.")] = 0,
 ) -> None:
     """Set systems side by side, with 95% intervals and paired differences from the first."""
-    from fiveshot.evaluation.intervals import bootstrap
-    from fiveshot.evaluation.scoring import score
-    from fiveshot.reporting.tables import print_table
+    from fiveshot.challenge.scoring.bootstrap import bootstrap
+    from fiveshot.challenge.scoring.measure import score
+    from fiveshot.core.printing import print_table
 
     def table_of(name: str) -> Path:
         staged = Path("submissions", name, "validation.csv")

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fiveshot.cli.options import Jobs, Model, warn
-from fiveshot.errors import InputError
-from fiveshot.outputs import check_writable
-from fiveshot.reporting.formats import Format
+from fiveshot.core.errors import InputError
+from fiveshot.core.outputs import check_writable
+from fiveshot.tables.formats import Format
 
 if TYPE_CHECKING:
     from fiveshot.survey.archive import Archive
@@ -50,8 +50,9 @@ def detect(
     ] = None,
 ) -> None:
     """Find every other occurrence of the sounds that you marked."""
-    from fiveshot.corpus.marks import read_marks, shots_by_label
-    from fiveshot.models.file import BUNDLED_MODEL, ModelFile
+    from fiveshot.core.model_file import ModelFile
+    from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
+    from fiveshot.tables.marks import read_marks, shots_by_label
 
     if scheduler and not folder:
         raise InputError("--scheduler shares out the recordings of a folder, so it needs --in")
@@ -80,8 +81,8 @@ def _detect_in_recording(
     clips: Path | None,
     plot: Path | None,
 ) -> None:
-    from fiveshot.progress import progress
-    from fiveshot.reporting.exports import write_events
+    from fiveshot.core.progress import progress
+    from fiveshot.tables.exports import write_events
 
     check_writable([output, *filter(None, [plot])], inputs)
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg", ".jpg"):

@@ -14,19 +14,20 @@ def predict(
     jobs: Jobs = None,
 ) -> None:
     """Detect in a whole set under the challenge's rules, and write its prediction CSV."""
-    from fiveshot.corpus.annotations import read_shots
-    from fiveshot.corpus.check import check_recordings
-    from fiveshot.corpus.layout import find_recordings, input_files
-    from fiveshot.corpus.predictions import write_predictions
-    from fiveshot.models.file import BUNDLED_MODEL, ModelFile
-    from fiveshot.outputs import check_writable
+    from fiveshot.challenge.data.annotations import read_shots
+    from fiveshot.challenge.data.check import check_recordings
+    from fiveshot.challenge.data.layout import find_recordings, input_files
+    from fiveshot.challenge.scoring.predictions import write_predictions
+    from fiveshot.core.model_file import ModelFile
+    from fiveshot.core.outputs import check_writable
+    from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 
     recordings = find_recordings(folder)
     check_writable([output], [model or BUNDLED_MODEL, *input_files(recordings)])
     check_recordings(recordings, shots)
     system = ModelFile.load(model or BUNDLED_MODEL)
 
-    from fiveshot.detection.challenge import score_recordings
+    from fiveshot.challenge.predict import score_recordings
     from fiveshot.detection.decoding import DecodingSettings, decode
     from fiveshot.detection.scanner import Scanner
 

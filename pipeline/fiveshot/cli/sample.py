@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from fiveshot.errors import InputError
+from fiveshot.core.errors import InputError
 
 
 def sample(

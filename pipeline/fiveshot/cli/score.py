@@ -14,10 +14,10 @@ def score(
     shots: ShotCount = 5,
 ) -> None:
     """Score predictions with the challenge's event F-measure. No audio is needed."""
-    from fiveshot.corpus.layout import input_files
-    from fiveshot.evaluation import scoring
-    from fiveshot.outputs import check_writable, write_json
-    from fiveshot.reporting.tables import print_table
+    from fiveshot.challenge.data.layout import input_files
+    from fiveshot.challenge.scoring import measure as scoring
+    from fiveshot.core.outputs import check_writable, write_json
+    from fiveshot.core.printing import print_table
 
     report = scoring.score(predictions, folder, shots)
     warn(report.warnings)

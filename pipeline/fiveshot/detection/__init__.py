@@ -1,1 +1,1 @@
-"""From shots and audio to events: features, then scores, then decoding."""
+"""The one path: examples, a method, a target, scores, events."""

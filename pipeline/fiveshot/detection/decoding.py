@@ -5,12 +5,12 @@ from typing import Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from fiveshot.arrays import ScoredIntervals
-from fiveshot.corpus.events import lengths, overlaps, run_starts
-from fiveshot.corpus.shots import Shots
+from fiveshot.core.arrays import ScoredIntervals
+from fiveshot.core.intervals import lengths, overlaps, run_starts
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.settings import Settings
 from fiveshot.detection.method import LOWEST_SCORE
-from fiveshot.models.file import ModelFile
-from fiveshot.settings import Settings
+from fiveshot.detection.shots import Shots
 
 # Neighbouring windows touch, but for rounding.
 TOUCHING_SECONDS = 1e-9

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fiveshot.arrays import Intervals, ScoredIntervals
+from fiveshot.core.arrays import Intervals, ScoredIntervals
 
 PUBLIC_COLUMNS = ["Audiofilename", "Starttime", "Endtime", "Confidence", "Label"]
 

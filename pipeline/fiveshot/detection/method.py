@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
-from fiveshot.arrays import ScoredIntervals
-from fiveshot.corpus.shots import Shots
-from fiveshot.features.audio import Audio
-from fiveshot.models.file import ModelFile
-from fiveshot.settings import Settings
+from fiveshot.audio.samples import Audio
+from fiveshot.core.arrays import ScoredIntervals
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.settings import Settings
+from fiveshot.detection.shots import Shots
 
 # Rows below this are not kept, so that hours of silence cost no memory.
 LOWEST_SCORE = 0.05

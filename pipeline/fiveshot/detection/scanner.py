@@ -8,18 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from fiveshot.arrays import ScoredIntervals
-from fiveshot.corpus.shots import Shots
-from fiveshot.detection.adaptive import AdaptiveMethod
+from fiveshot.audio.samples import BLOCK_SAMPLES, Audio
+from fiveshot.core.arrays import ScoredIntervals
+from fiveshot.core.errors import InputError
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.progress import Advance, ignore
 from fiveshot.detection.method import LOWEST_SCORE, Method, Target
-from fiveshot.detection.official import OfficialMethod
-from fiveshot.detection.patch_method import PatchMethod
-from fiveshot.detection.template import TemplateMethod
-from fiveshot.errors import InputError
-from fiveshot.features.audio import BLOCK_SAMPLES, Audio
-from fiveshot.models.file import ModelFile
-from fiveshot.models.metric import METRIC_NETWORKS
-from fiveshot.progress import Advance, ignore
+from fiveshot.detection.shots import Shots
+from fiveshot.methods.adaptive.detection.method import AdaptiveMethod
+from fiveshot.methods.baselines.official import OfficialMethod
+from fiveshot.methods.baselines.template import TemplateMethod
+from fiveshot.methods.metric.networks import METRIC_NETWORKS
+from fiveshot.methods.patches.detection.method import PatchMethod
 
 METHODS: dict[str, type[Method]] = {
     "adaptive": AdaptiveMethod,

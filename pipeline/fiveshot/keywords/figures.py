@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
+from fiveshot.core.outputs import replacing, write_text
 from fiveshot.keywords.protocol import ALL, NEGATIVE_COUNTS, summarise
-from fiveshot.outputs import replacing, write_text
 
 
 def _save(folder: Path, name: str, table: pd.DataFrame, figure: Figure | None = None) -> None:

@@ -10,10 +10,10 @@ from numpy.random import Generator
 from sklearn.metrics import average_precision_score
 from torch import Tensor
 
-from fiveshot.arrays import Floats, Integers
-from fiveshot.detection.windows import EmbeddedWindows, Grid, shift_seconds
+from fiveshot.core.arrays import Floats, Integers
 from fiveshot.keywords.words import FEATURES, PATCH_FRAMES, first_frames
-from fiveshot.models.few_shot import FewShotNetwork
+from fiveshot.methods.patches.detection.windows import EmbeddedWindows, Grid, shift_seconds
+from fiveshot.methods.patches.network.few_shot import FewShotNetwork
 
 FEWEST_OCCURRENCES = 10
 MOST_KEYWORDS = 10

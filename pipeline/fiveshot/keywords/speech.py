@@ -10,12 +10,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from fiveshot.arrays import Floats
-from fiveshot.corpus.layout import AUDIO_SUFFIXES, find_recordings
-from fiveshot.corpus.tables import read_table
-from fiveshot.errors import InputError
-from fiveshot.features.audio import Audio
-from fiveshot.features.audio_file import AudioFile
+from fiveshot.audio.file import AudioFile
+from fiveshot.audio.samples import Audio
+from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, find_recordings
+from fiveshot.core.arrays import Floats
+from fiveshot.core.errors import InputError
+from fiveshot.tables.cells import read_table
 
 SWC_FILE = "aligned.swc"
 WORD_COLUMNS = ["start", "end", "word"]

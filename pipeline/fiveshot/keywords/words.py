@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats, Integers
-from fiveshot.errors import InputError
-from fiveshot.features.mel import MelSettings
-from fiveshot.features.patches import excerpt, resized
+from fiveshot.core.arrays import Floats, Integers
+from fiveshot.core.errors import InputError
+from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
+from fiveshot.methods.patches.front_end.mel import MelSettings
 
 FEATURES = MelSettings(scaling="log", rate=16_000, fft=1024, window=400, hop=160, bands=128)
 PATCH_FRAMES = 51

@@ -11,9 +11,9 @@ import numpy as np
 import scipy.fft
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats
-from fiveshot.features.spectrum import hann
-from fiveshot.settings import Settings
+from fiveshot.audio.spectrum import hann
+from fiveshot.core.arrays import Floats
+from fiveshot.core.settings import Settings
 from fiveshot.simulation.chance import log_normal
 
 WAVETABLE = 4096

@@ -9,8 +9,8 @@ import scipy.fft
 import scipy.signal
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats
-from fiveshot.settings import Settings
+from fiveshot.core.arrays import Floats
+from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import coarse_spectra
 from fiveshot.simulation.chance import Range, happens, log_normal, log_uniform, uniform
 

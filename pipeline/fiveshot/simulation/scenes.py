@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats, Intervals
-from fiveshot.settings import Settings
+from fiveshot.core.arrays import Floats, Intervals
+from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import Call, Variation, coarse_spectra
 from fiveshot.simulation.chance import Range, happens, log_normal, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, amplitude, background, echoed, recorded

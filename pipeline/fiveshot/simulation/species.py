@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from fiveshot.settings import Settings
+from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import FILTER_OCTAVES, Call, Syllable
 from fiveshot.simulation.chance import Range, happens, log_normal, log_uniform, uniform, weighted
 

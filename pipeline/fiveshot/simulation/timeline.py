@@ -7,11 +7,11 @@ import numpy as np
 import soundfile
 from numpy.random import Generator
 
-from fiveshot.arrays import Floats, Intervals
-from fiveshot.corpus.events import lengths
-from fiveshot.features.audio_file import AudioFile
-from fiveshot.outputs import replacing
-from fiveshot.settings import Settings
+from fiveshot.audio.file import AudioFile
+from fiveshot.core.arrays import Floats, Intervals
+from fiveshot.core.intervals import lengths
+from fiveshot.core.outputs import replacing
+from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import Call, Variation, coarse_spectra
 from fiveshot.simulation.chance import Range, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, at_hiss_level, background, hiss

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from fiveshot.corpus.layout import AUDIO_SUFFIXES, is_visible
-from fiveshot.errors import InputError
-from fiveshot.models.precision import use_one_thread
-from fiveshot.outputs import write_text
-from fiveshot.parallel import each_finished
+from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, is_visible
+from fiveshot.core.devices import use_one_thread
+from fiveshot.core.errors import InputError
+from fiveshot.core.outputs import write_text
+from fiveshot.core.parallel import each_finished
 from fiveshot.survey.job import Job, Outcome, file_identity
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fiveshot.errors import InputError
-from fiveshot.reporting.exports import write_events
-from fiveshot.reporting.formats import Format
+from fiveshot.core.errors import InputError
 from fiveshot.survey.job import Outcome
+from fiveshot.tables.exports import write_events
+from fiveshot.tables.formats import Format
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from fiveshot.corpus.shots import Shots
-from fiveshot.detection.detector import Detector, Finder
+from fiveshot.audio.file import AudioFile
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.outputs import replacing
+from fiveshot.core.progress import Advance, ignore
 from fiveshot.detection.findings import as_table
-from fiveshot.features.audio_file import AudioFile
-from fiveshot.models.file import ModelFile
-from fiveshot.outputs import replacing
-from fiveshot.progress import Advance, ignore
-from fiveshot.reporting.clips import write_clips
+from fiveshot.detection.shots import Shots
+from fiveshot.detector import Detector, Finder
+from fiveshot.survey.clips import write_clips
 
 _learning = threading.Lock()
 
@@ -85,7 +85,7 @@ class Job:
                 write_clips(clips, path.stem, audio, events)
             if plot:
                 # Loading matplotlib takes longer than searching a short recording.
-                from fiveshot.reporting.overview import draw_overview
+                from fiveshot.survey.overview import draw_overview
 
                 with replacing(plot) as partial:
                     draw_overview(audio, findings, finder.decoding.threshold).savefig(partial)

@@ -1,1 +1,1 @@
-"""Training loops; the only importer of Lightning."""
+"""The Lightning loop that every method trains in."""

@@ -9,8 +9,8 @@ import pandas as pd
 import torch
 from pytorch_lightning import Trainer
 
-from fiveshot.models.precision import best_device, fast_format
-from fiveshot.progress import progress
+from fiveshot.core.devices import best_device, fast_format
+from fiveshot.core.progress import progress
 from fiveshot.training.loop import Learner, Run
 
 

@@ -21,9 +21,9 @@ from pytorch_lightning.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
-from fiveshot.outputs import replacing
-from fiveshot.progress import Advance, ignore
-from fiveshot.settings import Settings
+from fiveshot.core.outputs import replacing
+from fiveshot.core.progress import Advance, ignore
+from fiveshot.core.settings import Settings
 
 Batch = TypeVar("Batch")
 

@@ -1,0 +1,1 @@
+"""Reading sound, and what recorders say of a file."""

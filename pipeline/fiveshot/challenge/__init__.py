@@ -1,0 +1,1 @@
+"""DCASE Task 5, from the download to the submission zip."""

@@ -1,0 +1,1 @@
+"""The challenge's folders and annotation tables."""

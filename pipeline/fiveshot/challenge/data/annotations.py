@@ -1,0 +1,82 @@
+"""The challenge's annotation tables: times, then one column of POS, NEG or UNK for each class."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fiveshot.core.arrays import Intervals
+from fiveshot.core.errors import InputError
+from fiveshot.core.intervals import as_intervals
+from fiveshot.detection.shots import CHALLENGE_SHOTS, Shots
+from fiveshot.tables.cells import Table, read_table
+
+NAME_COLUMN = "Audiofilename"
+LABELS = ("POS", "NEG", "UNK")
+
+
+@dataclass(frozen=True)
+class ClassEvents:
+    positives: Intervals
+    unknown: Intervals
+
+
+def class_columns(table: Table) -> list[int]:
+    """The columns that hold labels. One without any, such as a column of notes, is not a class."""
+    taken = {table.start, table.end, table.column(NAME_COLUMN)}
+    others = [i for i, name in enumerate(table.header) if name and i not in taken]
+    if not table.rows:
+        return others
+    return [i for i in others if any(row.text(i).upper() in LABELS for row in table.rows)]
+
+
+def read_classes(path: Path) -> dict[str, ClassEvents]:
+    """Each class's events. The name column is not read, as real files get it wrong."""
+    table = read_table(path)
+    return _classes(table, class_columns(table))
+
+
+def read_target(path: Path) -> ClassEvents:
+    """The events of a validation or evaluation table, which has one class."""
+    table = read_table(path)
+    return next(iter(_classes(table, [_target_column(table)]).values()))
+
+
+def read_shots(path: Path, count: int = CHALLENGE_SHOTS) -> Shots:
+    """The first `count` POS events and the UNK events among them: all that a detector may see."""
+    events = read_target(path)
+    if len(events.positives) < count:
+        raise InputError(f"{path}: {len(events.positives)} POS rows, but {count} shots are needed")
+    marks = events.positives[:count]
+    unknown = events.unknown[events.unknown[:, 0] < marks[-1, 0]]
+    return Shots(marks, unknown, origin=str(path))
+
+
+def _target_column(table: Table) -> int:
+    named, columns = table.column("Q"), class_columns(table)
+    if named is None and len(columns) != 1:
+        found = ", ".join(table.header)
+        raise InputError(f"{table.path}: expected one column Q of POS and UNK, but found {found}")
+    return columns[0] if named is None else named
+
+
+def _classes(table: Table, columns: list[int]) -> dict[str, ClassEvents]:
+    if not columns:
+        raise InputError(f"{table.path}: no column holds POS, NEG or UNK")
+    found: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    problems = []
+    for row in table.rows:
+        try:
+            interval = row.interval(table.start, table.end)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        for column in columns:
+            label = row.text(column).upper()
+            if label and label not in LABELS:
+                problems.append(row.problem(f"{row.text(column)!r} is not POS, NEG or UNK"))
+            found.setdefault((table.header[column], label), []).append(interval)
+    if problems:
+        raise InputError("\n".join(problems))
+    return {
+        name: ClassEvents(*(as_intervals(found.get((name, label), [])) for label in ("POS", "UNK")))
+        for name in (table.header[column] for column in columns)
+    }

@@ -1,0 +1,1 @@
+"""The official measure, with intervals and threshold sweeps."""

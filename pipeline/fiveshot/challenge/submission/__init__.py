@@ -1,0 +1,1 @@
+"""Building the submission package, and checking any package."""

@@ -1,0 +1,46 @@
+"""Writing files so that a reader sees all of one or none of it."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fiveshot.core.errors import InputError
+
+
+def check_writable(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse, before the work starts, an output that is a folder or one of the inputs."""
+    taken = {_identity(path) for path in inputs}
+    for path in outputs:
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder; this output must be a file")
+        if _identity(path) in taken:
+            raise InputError(f"{path}: is an input or another output; choose another name")
+        taken.add(_identity(path))
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file: links, and other letter case where that is allowed."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary name, and move it onto `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}.partial.{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, content: object) -> None:
+    write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")

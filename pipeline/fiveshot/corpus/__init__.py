@@ -1,1 +1,0 @@
-"""Events, shots, annotation tables and the folders that hold them."""

@@ -1,1 +1,0 @@
-"""Audio in, spectrogram frames out."""

@@ -1,0 +1,1 @@
+"""Learning a target from examples, and scanning for it."""

@@ -1,0 +1,1 @@
+"""Audio in, levels above the noise out."""

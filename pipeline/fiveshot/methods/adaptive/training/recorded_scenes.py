@@ -1,0 +1,77 @@
+"""Scenes from the user's training set: its own calls, and simulated calls over its backgrounds."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from fiveshot.audio.file import AudioFile
+from fiveshot.challenge.data.annotations import ClassEvents, read_classes
+from fiveshot.challenge.data.layout import find_recordings
+from fiveshot.core.arrays import Intervals
+from fiveshot.core.intervals import lengths, union
+from fiveshot.simulation.chance import happens, log_uniform
+from fiveshot.simulation.noise import at_hiss_level
+from fiveshot.simulation.scenes import Scene, SceneComposer, SceneSettings
+
+FEWEST_EVENTS = 6
+# The longest stretch kept on each side of an event, so that a sparse file still fills a scene.
+CONTEXT_BEATS = (1.5, 6)
+CALL_SAMPLES = (300, 9000)
+LONGEST_SCENE_SAMPLES = 2**22
+
+
+@dataclass(frozen=True)
+class _Class:
+    audio: Path
+    events: ClassEvents
+
+
+class RecordedScenes:
+    """A source of scenes for `SceneEpisodes`."""
+
+    def __init__(self, folder: Path) -> None:
+        recordings = find_recordings(folder)
+        self._audio = [recording.audio for recording in recordings]
+        self._classes = [
+            _Class(recording.audio, events)
+            for recording in recordings
+            for events in read_classes(recording.table).values()
+            if np.count_nonzero(lengths(events.positives)) >= FEWEST_EVENTS
+        ]
+
+    def __call__(self, rng: Generator, beats: float, settings: SceneSettings) -> Scene:
+        if self._classes and happens(rng, 0.5):
+            return self._own_calls(rng, beats)
+        with AudioFile(self._audio[rng.integers(len(self._audio))]) as audio:
+            beat = log_uniform(rng, CALL_SAMPLES)
+            length = round(beats * beat)
+            start = int(rng.integers(max(1, audio.length - length)))
+            ambience = np.resize(audio.read(start, min(start + length, audio.length)), length + 1)
+        composer = SceneComposer(rng, audio.rate, length / audio.rate, beat / audio.rate, settings)
+        return composer.compose(at_hiss_level(ambience))
+
+    def _own_calls(self, rng: Generator, beats: float) -> Scene:
+        chosen = self._classes[rng.integers(len(self._classes))]
+        positives = chosen.events.positives[lengths(chosen.events.positives) > 0]
+        beat = float(np.median(lengths(positives)))
+        first = int(rng.integers(len(positives) - FEWEST_EVENTS + 1))
+        context = beat * log_uniform(rng, CONTEXT_BEATS)
+        with AudioFile(chosen.audio) as file:
+            # Long calls are taken at a lower rate, which keeps a scene small.
+            audio = file.resampled(
+                min(file.rate, max(100, int(LONGEST_SCENE_SAMPLES / beats / beat)))
+            )
+            around = union(np.roll(positives, -first, axis=0)[: int(beats)] + [-context, context])
+            pieces = np.round(around.clip(0, audio.seconds) * audio.rate).astype(int)
+            elapsed = np.r_[0, np.cumsum(lengths(pieces))].clip(max=int(beats * beat * audio.rate))
+            pieces[:, 1] = pieces[:, 0] + np.diff(elapsed)
+            samples = np.concatenate([audio.read(start, stop) for start, stop in pieces])
+
+        def spliced(events: Intervals) -> Intervals:
+            joined = np.c_[elapsed[:-1], elapsed[1:]]
+            moved = np.interp(events * audio.rate, pieces.ravel(), joined.ravel()) / audio.rate
+            return moved[lengths(moved) > 0]
+
+        return Scene(samples, audio.rate, spliced(positives), spliced(chosen.events.unknown))

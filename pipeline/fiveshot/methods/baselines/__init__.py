@@ -1,0 +1,1 @@
+"""The challenge's two official baselines."""

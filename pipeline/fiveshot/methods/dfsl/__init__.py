@@ -1,0 +1,1 @@
+"""Dynamic few-shot learning (Wu and Long 2022)."""

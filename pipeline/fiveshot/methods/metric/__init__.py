@@ -1,0 +1,1 @@
+"""The four metric methods of Wang et al. 2020."""

@@ -1,0 +1,1 @@
+"""What DFSL, the metric methods and the official ProtoNet share."""

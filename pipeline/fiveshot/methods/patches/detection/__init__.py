@@ -1,0 +1,1 @@
+"""Comparing windows with positive and negative examples."""

@@ -1,0 +1,133 @@
+"""A recording as a grid of spectrogram windows whose length follows the shots."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor
+
+from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
+from fiveshot.core.intervals import gaps, overlaps
+from fiveshot.core.settings import Settings
+from fiveshot.detection.shots import Shots
+from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
+from fiveshot.methods.patches.network.encoders import Encoder
+
+# Small enough for a batch's activations to stay in the processor's cache.
+BATCH_FRAMES = 128
+BATCH_FRAMES_ON_GPU = 8192
+SHIFT_SECONDS = 0.05
+
+
+class WindowSettings(Settings):
+    length: PositiveFloat = 0.8
+    """As a multiple of the median shot."""
+    shortest_frames: PositiveInt = 4
+    longest_frames: PositiveInt = 128
+    hop: float = Field(default=0.75, gt=0, le=1)
+    """As a share of the window."""
+    shifts: NonNegativeInt = 0
+    """Extra copies of each positive, moved by 50 ms steps in both directions by turns."""
+
+
+def shift_seconds(copies: int) -> Floats:
+    """0, then -50 ms, +50 ms, -100 ms and so on."""
+    order = np.arange(copies + 1)
+    return SHIFT_SECONDS * ((order + 1) // 2) * np.where(order % 2, -1, 1)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Window i is centred on the middle of cell i, and cells are `hop` frames long."""
+
+    length: int
+    hop: int
+    width: int
+    """The frames that a window is averaged down to."""
+    frame_seconds: float
+
+    @classmethod
+    def following(
+        cls, shots: Shots, frame_seconds: float, widest: int, settings: WindowSettings
+    ) -> "Grid":
+        frames = round(settings.length * shots.median_seconds / frame_seconds)
+        length = min(max(frames, settings.shortest_frames), settings.longest_frames)
+        return cls(length, max(1, int(settings.hop * length)), min(length, widest), frame_seconds)
+
+    def count(self, frames: int) -> int:
+        return math.ceil(frames / self.hop)
+
+    def first_frames(self, numbers: Integers) -> Integers:
+        return numbers * self.hop - (self.length - self.hop) // 2
+
+    def cells(self, numbers: Integers) -> Intervals:
+        """The time that each window's score stands for."""
+        centres = self.first_frames(numbers) + (self.length - 1) / 2
+        return (centres[:, None] + [-self.hop / 2, self.hop / 2]) * self.frame_seconds
+
+    def in_gaps(self, shots: Shots) -> Integers:
+        """The windows whose middle half lies in the gaps."""
+        numbers = np.arange(int(shots.end / self.frame_seconds / self.hop))
+        quarter = self.length * self.frame_seconds / 4
+        middles = self.cells(numbers).mean(axis=1, keepdims=True) + [-quarter, quarter]
+        return numbers[~overlaps(middles, gaps(shots.gaps, np.inf))]
+
+    def covering(self, start: float, end: float, shifts: int) -> Integers:
+        """The first frames of windows spread evenly over a shot, and of their shifted copies."""
+        slack = max(0, (end - start) / self.frame_seconds - self.length)
+        count = 1 + round(slack / self.hop)
+        offsets = np.linspace(-slack / 2, slack / 2, count) if count > 1 else np.zeros(1)
+        middles = ((start + end) / 2 + shift_seconds(shifts)[:, None]) / self.frame_seconds
+        return np.round(middles + offsets - (self.length - 1) / 2).astype(int).ravel()
+
+
+class EmbeddedWindows:
+    """Embeds one spectrogram's windows. Those drawn as negatives are not embedded again."""
+
+    def __init__(
+        self, spectrogram: Floats, grid: Grid, encoder: Encoder, is_ignored: Flags | None = None
+    ) -> None:
+        """Bands that are ignored read as the training set's mean, as masked ones did."""
+        self.is_ignored = is_ignored
+        self._spectrogram, self._grid, self._encoder = spectrogram, grid, encoder
+        self._device = encoder.mean.device
+        frames = BATCH_FRAMES if self._device.type == "cpu" else BATCH_FRAMES_ON_GPU
+        self._batch = max(1, frames // grid.width)
+        self._remembered: dict[int, Tensor] = {}
+        self.count = grid.count(len(spectrogram))
+
+    def at_frames(self, firsts: Integers) -> Tensor:
+        batches = np.split(firsts, range(self._batch, len(firsts), self._batch))
+        return torch.cat([self._encoder(self._patches(batch)) for batch in batches])
+
+    def remember(self, numbers: Integers) -> Tensor:
+        embedded = self._numbered(numbers)
+        self._remembered.update(zip(numbers.tolist(), embedded, strict=True))
+        return embedded
+
+    def blocks(self, first: int) -> Iterator[tuple[Integers, Tensor]]:
+        """Every window from number `first` on."""
+        size = 16 * self._batch
+        for start in range(first, self.count, size):
+            numbers = np.arange(start, min(start + size, self.count))
+            yield numbers, self._numbered(numbers)
+
+    def _numbered(self, numbers: Integers) -> Tensor:
+        new = np.array([n for n in numbers.tolist() if n not in self._remembered], dtype=int)
+        fresh = iter(self.at_frames(self._grid.first_frames(new)) if len(new) else ())
+        return torch.stack(
+            [
+                self._remembered[n] if n in self._remembered else next(fresh)
+                for n in numbers.tolist()
+            ]
+        )
+
+    def _patches(self, firsts: Integers) -> Tensor:
+        windows = [excerpt(self._spectrogram, i, i + self._grid.length) for i in firsts.tolist()]
+        patches = resized(np.stack(windows), self._grid.width)
+        if self.is_ignored is not None:
+            patches[..., self.is_ignored] = float(self._encoder.mean)
+        return torch.from_numpy(patches).to(self._device)

@@ -1,0 +1,1 @@
+"""Mel spectrograms, their store, and the patches cut from them."""

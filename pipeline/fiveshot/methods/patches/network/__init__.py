@@ -1,0 +1,1 @@
+"""The encoders, and what every few-shot network offers."""

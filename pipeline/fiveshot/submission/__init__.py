@@ -1,1 +1,0 @@
-"""The challenge submission: building its package, and checking any package."""

@@ -1,0 +1,1 @@
+"""What the stages share: where things are, and how they read `params.yaml`."""

@@ -1,0 +1,126 @@
+"""What the stage scripts share: where things are, and how they read `params.yaml`."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import PositiveInt
+from ruamel.yaml import YAML
+
+from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.core.errors import InputError, reported
+from fiveshot.core.settings import Settings
+
+# Huge pages for large tensors: without them, half of a training step goes on page faults.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
+
+PARAMS = Path("params.yaml")
+DATA = Path("data")
+RAW = DATA / "raw"
+SUMMARY = DATA / "summary"
+FEATURES = DATA / "features"
+NETWORKS = DATA / "networks"
+SCORES = DATA / "scores"
+MODELS = DATA / "models"
+PICTURES = DATA / "pictures"
+KEYWORDS = DATA / "keywords"
+RESULTS = Path("results")
+CURVES = RESULTS / "curves"
+SWEEPS = RESULTS / "sweeps"
+REPORTS = RESULTS / "reports"
+SUBMISSIONS = Path("submissions")
+DEMO_NAME = "the synthetic demo data (a smoke test)"
+TRAINING_KINDS = ("classifier", "generator", "metric", "adaptive")
+QUERY_SPLITS = ("validation", "evaluation")
+
+
+class Workers(Settings):
+    """These change no result, so no stage depends on them."""
+
+    jobs: PositiveInt | None = None
+    scheduler: str | None = None
+
+
+def param(*keys: str) -> Any:
+    # The parser that DVC uses; PyYAML would read 1e-3 as text.
+    value = YAML(typ="safe").load(PARAMS)
+    for depth, key in enumerate(keys, 1):
+        if not isinstance(value, dict) or key not in value:
+            raise InputError(f"{PARAMS}: {'.'.join(keys[:depth])} is missing")
+        value = value[key]
+    return value
+
+
+def settings(kind: type[SomeSettings], *keys: str) -> SomeSettings:
+    return kind.parse(param(*keys), origin(*keys))
+
+
+def origin(*keys: str) -> str:
+    return f"{PARAMS}: {'.'.join(keys)}"
+
+
+def workers() -> Workers:
+    return settings(Workers, "workers")
+
+
+def in_project(path: str | Path) -> Path:
+    """From the user's own checkout, even in the copy that a queued experiment runs in."""
+    return os.environ.get("DVC_ROOT", "") / Path(path).expanduser()
+
+
+def link(path: Path, folder: Path | None) -> None:
+    """Make `path` lead to the user's folder, or be an empty one.
+
+    Stages depend on the link, so DVC notices changes behind it. It is no stage's output, so DVC
+    never copies or deletes what it leads to.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_symlink():
+        path.unlink()
+    elif path.exists():
+        path.rmdir()
+    if folder:
+        path.symlink_to(folder.resolve(), target_is_directory=True)
+    else:
+        path.mkdir()
+
+
+def raw_set(split: str) -> Path | None:
+    """The split's folder, or None if the data has no such split."""
+    return RAW / split if (RAW / split).is_symlink() else None
+
+
+def training_set() -> Path:
+    if folder := raw_set("training"):
+        return folder
+    raise InputError(f"{param('data', 'source')}: holds no Training_Set, which this network needs")
+
+
+def recordings(split: str) -> list[Recording]:
+    return find_recordings(folder) if (folder := raw_set(split)) else []
+
+
+def data_hash(split: str) -> str:
+    return str(json.loads((SUMMARY / f"{split}.json").read_bytes())["sha256"])
+
+
+@contextmanager
+def repeat_folder(seed: int) -> Iterator[None]:
+    """Work in a folder that looks like the project's, with the same data and another seed."""
+    folder, params = DATA / "repeats" / f"seed_{seed}", param() | {"seed": seed}
+    for shared in (RAW, SUMMARY, FEATURES):
+        link(folder / shared, shared)
+    YAML().dump(params, folder / PARAMS)
+    with chdir(folder):
+        yield
+
+
+def run(main: Callable[..., None]) -> None:
+    with reported():
+        main(*sys.argv[1:])

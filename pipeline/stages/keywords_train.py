@@ -1,0 +1,33 @@
+"""Trains one network of the keyword experiment."""
+
+from fiveshot.core.errors import InputError
+from fiveshot.core.provenance import hash_files
+from fiveshot.keywords.words import WordExamples, read_words
+from fiveshot.methods.metric.training import MetricTraining, train_metric
+from project import stage
+from project.trained import Training
+
+
+def main(run: str) -> None:
+    values = stage.param("keywords", "training") | stage.param("keywords", "runs", run)
+    settings = MetricTraining.parse(values, stage.origin("keywords", "runs", run))
+    words, fewest = (
+        read_words(stage.KEYWORDS / "words.csv"),
+        stage.param("keywords", "fewest_instances"),
+    )
+    training, validation = (
+        WordExamples(words[words["role"] == role], stage.KEYWORDS / "features", fewest)
+        for role in ("training", "validation")
+    )
+    if not validation.size:
+        raise InputError("early stopping needs a validation reader, so a corpus of four or more")
+    inputs = [stage.KEYWORDS / "words.csv", *sorted(stage.KEYWORDS.glob("features/**/*.h5"))]
+    job = Training(f"keywords_{run}", settings, hash_files(("", path) for path in inputs), fewest)
+    model, curve = train_metric(training, validation, settings, job.run)
+    job.finish(
+        model, curve, stage.KEYWORDS / "networks" / f"{run}.safetensors", stage.KEYWORDS / "curves"
+    )
+
+
+if __name__ == "__main__":
+    stage.run(main)

@@ -1,0 +1,77 @@
+import librosa
+import numpy as np
+import pytest
+import soundfile
+
+from fiveshot.audio.samples import AudioArray
+from fiveshot.methods.adaptive.front_end.bands import BandPower, BandSettings, Scale, log_levels
+from fiveshot.methods.adaptive.front_end.levels import Levels, attuned
+from fiveshot.methods.patches.front_end import mel
+from fiveshot.methods.patches.front_end.excerpts import official_starts, resized
+from fiveshot.methods.patches.front_end.mel import MelSettings
+from fiveshot.methods.patches.front_end.store import read_store, spectrogram_of, write_store
+
+RATE = 44_100
+
+
+@pytest.fixture(scope="module")
+def sound():
+    noise = np.random.default_rng(0).normal(0, 0.05, 4 * RATE)
+    return (noise + 0.3 * librosa.chirp(fmin=200, fmax=9000, sr=RATE, duration=4)).astype("f4")
+
+
+def save(path, samples, rate=RATE, **options):
+    with soundfile.SoundFile(path, "w", rate, np.atleast_2d(samples.T).shape[0], **options) as file:
+        for block in np.array_split(samples, 16):
+            file.write(block)
+    return path
+
+
+@pytest.mark.parametrize("rate", [22_050, 44_100, 48_000])
+def test_pcen_in_blocks_equals_the_official_librosa_calls(sound, rate, tmp_path, monkeypatch):
+    monkeypatch.setattr(mel, "BLOCK_FRAMES", 100)
+    path = save(tmp_path / "a.flac", np.stack([sound, sound[::-1]], axis=1), rate)
+    write_store((path, tmp_path / "a.h5"), MelSettings())
+    samples, _ = librosa.load(path, sr=22_050)
+    power = librosa.feature.melspectrogram(
+        y=samples * 2.0**32, sr=22_050, n_fft=1024, hop_length=256
+    )
+    with read_store(tmp_path / "a.h5") as (ours, settings):
+        assert settings == MelSettings()
+        np.testing.assert_allclose(ours[:], librosa.pcen(power, sr=22_050).T, atol=1e-4)
+
+
+def test_log_mel_equals_librosa(sound):
+    settings = MelSettings(scaling="log", rate=16_000, window=400, hop=160)
+    samples = librosa.resample(sound, orig_sr=RATE, target_sr=16_000)
+    power = librosa.feature.melspectrogram(
+        y=samples, sr=16_000, n_fft=1024, win_length=400, hop_length=160
+    )
+    with spectrogram_of(AudioArray(sound, RATE), settings) as ours:
+        np.testing.assert_allclose(ours[:], np.log(power + 1e-8).T, atol=2e-3)
+
+
+def test_any_stretch_of_levels_equals_its_part_of_the_whole(sound):
+    audio, scale, settings = AudioArray(sound, RATE), Scale(0.001, RATE / 2), BandSettings()
+    power = BandPower(audio, scale, settings)
+    whole, levels = (
+        log_levels(power.read(0, power.frames), settings, 1),
+        Levels(audio, scale, settings),
+    )
+    for first, last in ((0, 10), (1500, 2300), (power.frames - 40, power.frames)):
+        np.testing.assert_allclose(levels.read(first, last, 1), whole[first:last], atol=1e-4)
+
+
+@pytest.mark.parametrize(("hz", "lowest", "highest"), [(200, 800, 3000), (6000, 22_050, 22_050)])
+def test_the_ceiling_comes_down_to_a_low_call_only(hz, lowest, highest):
+    samples = np.random.default_rng(0).normal(0, 0.05, 5 * RATE)
+    samples[2 * RATE :][: RATE // 2] += 0.1 * librosa.tone(hz, sr=RATE, length=RATE // 2)
+    scale, _ = attuned(AudioArray(samples, RATE), np.array([[2, 2.5]]), None, BandSettings())
+    assert lowest <= scale.ceiling_hz <= highest
+
+
+def test_patches_by_hand():
+    frames = np.array([[0.0], [3], [6]])
+    assert resized(frames, 2).ravel() == pytest.approx([1, 5])
+    assert official_starts(40, 17, 9) == [0, 9, 18, 23]
+    assert official_starts(17, 17, 9) == official_starts(5, 17, 9) == [0]
