@@ -48,3 +48,7 @@ def overlaps(intervals: Floats, others: Intervals) -> Flags:
     begun = np.searchsorted(covered[:, 0], intervals[:, 1], side="left")
     ended = np.searchsorted(covered[:, 1], intervals[:, 0], side="right")
     return begun > ended
+
+
+def no_intervals() -> Intervals:
+    return np.empty((0, 2))

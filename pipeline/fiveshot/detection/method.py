@@ -1,27 +1,34 @@
-"""The interface that every detection method implements.
-
-A method learns a target from the shots. The target then scores that recording, or any other, as
-rows of (start, end, score). Decoding turns those rows into events.
-"""
+"""What every detection method implements: examples give a target, and a target scores any audio."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fiveshot.audio.samples import Audio
-from fiveshot.core.arrays import ScoredIntervals
+from fiveshot.core.arrays import Floats
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
-from fiveshot.detection.shots import Shots
-
-# Rows below this are not kept, so that hours of silence cost no memory.
-LOWEST_SCORE = 0.05
+from fiveshot.detection.events import Events
+from fiveshot.detection.examples import Examples
 
 
-class Target(Protocol):
-    def score(self, audio: Audio, start: float) -> Iterator[ScoredIntervals]:
-        """Blocks of rows in time order, covering the audio from `start` seconds on."""
+@dataclass(frozen=True)
+class Target:
+    """What a method learnt of one sound. It is plain data, so a saved target is the same target."""
+
+    shot_seconds: Floats
+    """(shots,): the length of every positive example."""
+    band_hz: tuple[float, float] | None
+    """The frequencies that the person drew, if they drew any."""
+    values: dict[str, Any]
+    """The method's own numbers and words, as JSON can hold them."""
+    tensors: dict[str, NDArray[Any]]
+    """The method's own arrays."""
+    shot_features: Floats = field(default_factory=lambda: np.empty((0, 0), np.float16))
+    """(some shots, size), comparable with the features of this target's events."""
 
 
 class Method(Protocol):
@@ -30,7 +37,15 @@ class Method(Protocol):
 
     def __init__(self, model: ModelFile, settings: Any) -> None: ...
 
-    def learn(
-        self, audio: Audio, shots: Shots, stores: tuple[Path, ...]
-    ) -> AbstractContextManager[Target]:
-        """`stores` may hold this audio's features, which saves computing them."""
+    def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
+        """With `earlier`, whose audio may be gone, the examples add to what it knows.
+
+        They may then be negatives alone, and features stay comparable with the earlier ones.
+        """
+
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+        """Blocks in time order, which cover the audio from `start` seconds on."""
+
+
+def shot_seconds(examples: Examples, earlier: Target | None) -> Floats:
+    return np.r_[earlier.shot_seconds if earlier else [], examples.shot_seconds]
