@@ -6,6 +6,16 @@ data:
   source: demo
   demo: {seed: 0}
 
+# quick or full. Wherever a setting reads {quick: ..., full: ...}, this picks one.
+# auto is full for a DCASE release, and quick for the demo or a folder.
+length: auto
+
+# auto, cpu, cuda or cuda:N
+device: auto
+
+# The systems that `make repro` runs, ranks and hands in. Empty: all of them.
+selected: []
+
 # jobs: files worked on at once (null: one per core). scheduler: a Dask address for the features.
 workers: {jobs: null, scheduler: null}
 

@@ -1,22 +1,15 @@
 """The challenge's annotation tables: times, then one column of POS, NEG or UNK for each class."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from fiveshot.core.arrays import Intervals
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
+from fiveshot.core.labelled import ClassEvents as ClassEvents
 from fiveshot.detection.shots import CHALLENGE_SHOTS, Shots
-from fiveshot.tables.cells import Table, read_table
+from fiveshot.tables.cells import Row, Table, read_table
 
 NAME_COLUMN = "Audiofilename"
 LABELS = ("POS", "NEG", "UNK")
-
-
-@dataclass(frozen=True)
-class ClassEvents:
-    positives: Intervals
-    unknown: Intervals
 
 
 def class_columns(table: Table) -> list[int]:
@@ -31,13 +24,13 @@ def class_columns(table: Table) -> list[int]:
 def read_classes(path: Path) -> dict[str, ClassEvents]:
     """Each class's events. The name column is not read, as real files get it wrong."""
     table = read_table(path)
-    return _classes(table, class_columns(table))
+    return classes_of(table, class_columns(table))
 
 
 def read_target(path: Path) -> ClassEvents:
     """The events of a validation or evaluation table, which has one class."""
     table = read_table(path)
-    return next(iter(_classes(table, [_target_column(table)]).values()))
+    return next(iter(classes_of(table, [_target_column(table)]).values()))
 
 
 def read_shots(path: Path, count: int = CHALLENGE_SHOTS) -> Shots:
@@ -58,24 +51,25 @@ def _target_column(table: Table) -> int:
     return columns[0] if named is None else named
 
 
-def _classes(table: Table, columns: list[int]) -> dict[str, ClassEvents]:
+def row_fault(table: Table, row: Row, columns: list[int]) -> str | None:
+    try:
+        row.interval(table.start, table.end)
+    except InputError as error:
+        return str(error)
+    odd = [row.text(column) for column in columns if row.text(column).upper() not in ("", *LABELS)]
+    return row.problem(f"{odd[0]!r} is not POS, NEG or UNK") if odd else None
+
+
+def classes_of(table: Table, columns: list[int]) -> dict[str, ClassEvents]:
     if not columns:
         raise InputError(f"{table.path}: no column holds POS, NEG or UNK")
+    if faults := [fault for row in table.rows if (fault := row_fault(table, row, columns))]:
+        raise InputError("\n".join(faults))
     found: dict[tuple[str, str], list[tuple[float, float]]] = {}
-    problems = []
     for row in table.rows:
-        try:
-            interval = row.interval(table.start, table.end)
-        except InputError as error:
-            problems.append(str(error))
-            continue
+        interval = row.interval(table.start, table.end)
         for column in columns:
-            label = row.text(column).upper()
-            if label and label not in LABELS:
-                problems.append(row.problem(f"{row.text(column)!r} is not POS, NEG or UNK"))
-            found.setdefault((table.header[column], label), []).append(interval)
-    if problems:
-        raise InputError("\n".join(problems))
+            found.setdefault((table.header[column], row.text(column).upper()), []).append(interval)
     return {
         name: ClassEvents(*(as_intervals(found.get((name, label), [])) for label in ("POS", "UNK")))
         for name in (table.header[column] for column in columns)

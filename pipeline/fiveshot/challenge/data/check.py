@@ -1,60 +1,43 @@
 """Checks sets of recordings before any long work starts, and reports every problem at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from fiveshot.audio.file import AudioFile
-from fiveshot.challenge.data.annotations import read_classes, read_shots
-from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.challenge.data.annotations import read_shots, read_target
+from fiveshot.challenge.data.layout import Recording
 from fiveshot.core.errors import InputError
-from fiveshot.detection.shots import CHALLENGE_SHOTS
 
-Summary = dict[str, dict[str, float]]
+Summary: TypeAlias = dict[str, dict[str, float]]
+"""Each subset's files, minutes and events."""
 
 
-def check_recordings(recordings: Sequence[Recording], shots: int | None) -> Summary:
-    """What each subset holds. `shots` is None for a training set, which needs none."""
+def summarise(recordings: Iterable[tuple[str, float, int]]) -> Summary:
+    """From each recording's subset, length in seconds, and number of events."""
     found: Summary = defaultdict(lambda: {"files": 0, "minutes": 0, "events": 0})
-    problems: list[str] = []
-    for recording in recordings:
-        subset, seconds = found[recording.subset], float("inf")
-        subset["files"] += 1
-        try:
-            with AudioFile(recording.audio) as audio:
-                seconds = audio.seconds
-            subset["minutes"] = round(subset["minutes"] + seconds / 60, 3)
-        except InputError as error:
-            problems.append(str(error))
-        try:
-            subset["events"] += _check_table(recording, seconds, shots)
-        except InputError as error:
-            problems.append(str(error))
-    if problems:
-        raise InputError("\n".join(problems))
+    for subset, seconds, events in recordings:
+        found[subset]["files"] += 1
+        found[subset]["minutes"] = round(found[subset]["minutes"] + seconds / 60, 3)
+        found[subset]["events"] += events
     return dict(found)
 
 
-def check_sets(folders: dict[str, Path]) -> dict[str, Summary]:
-    found, problems = {}, []
-    for split, folder in folders.items():
+def check_recordings(recordings: Sequence[Recording], shots: int) -> Summary:
+    """What a set to be searched holds. None of it may be left out, so any fault is an error."""
+    found, problems = [], []
+    for recording in recordings:
+        seconds = float("inf")
         try:
-            shots = None if split == "training" else CHALLENGE_SHOTS
-            found[split] = check_recordings(find_recordings(folder), shots)
+            with AudioFile(recording.audio) as audio:
+                seconds = audio.seconds
+        except InputError as error:
+            problems.append(str(error))
+        try:
+            read_shots(recording.table, shots).check_within(recording.audio.name, seconds)
+            found.append((recording.subset, seconds, len(read_target(recording.table).positives)))
         except InputError as error:
             problems.append(str(error))
     if problems:
         raise InputError("\n".join(problems))
-    return found
-
-
-def _check_table(recording: Recording, seconds: float, shots: int | None) -> int:
-    if shots is not None:
-        read_shots(recording.table, shots).check_within(recording.audio.name, seconds)
-    starts = [s for c in read_classes(recording.table).values() for s in c.positives[:, 0]]
-    if shots is None and max(starts, default=0) >= seconds:
-        raise InputError(
-            f"{recording.table}: the event at {max(starts):g} s is past the end of"
-            f" {recording.audio.name}, which lasts {seconds:g} s"
-        )
-    return len(starts)
+    return summarise(found)
