@@ -12,6 +12,7 @@ from typing import IO, Any, Self
 import numpy as np
 from soundfile import LibsndfileError, SoundFile
 
+from fiveshot.audio.clips import is_own_clip
 from fiveshot.audio.samples import Audio, checked_channel, mono
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
@@ -48,6 +49,10 @@ class AudioFile(Audio):
                     f"{path}: the file is cut off; its audio ends at {self.seconds:g} s"
                 )
             on_failure.pop_all()
+        self.channels: int = self._file.channels
+        self.is_own_clip, self.recorded_seconds = is_own_clip(path), self.seconds
+        cut_off = f"{path}: the file is cut off; its audio ends at {self.seconds:g} s"
+        self.notices = [cut_off] if self.is_cut_off else []
 
     def __enter__(self) -> Self:
         return self

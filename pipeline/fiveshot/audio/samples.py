@@ -23,6 +23,8 @@ class Audio(ABC):
     name: str
     rate: int
     length: int
+    expansion: float = 1
+    """How many times slower than life the file plays. `rate` is the real one."""
 
     @property
     def seconds(self) -> float:
@@ -71,7 +73,7 @@ class AudioArray(Audio):
 class _Resampled(Audio):
     def __init__(self, source: Audio, rate: int) -> None:
         self._source = source
-        self.name, self.rate = source.name, rate
+        self.name, self.rate, self.expansion = source.name, rate, source.expansion
         self.length = math.ceil(source.length * rate / source.rate)
 
     def _read_inside(self, start: int, stop: int) -> Floats:
