@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
+from fiveshot.detection.scanner import Scanner
 
 from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.challenge.predict import score_recordings
@@ -20,7 +21,6 @@ from fiveshot.core.model_file import ModelFile
 from fiveshot.core.parallel import map_files
 from fiveshot.core.printing import print_table
 from fiveshot.core.weights import channels_last
-from fiveshot.detection.scanner import Scanner
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.dfsl.classifier import ClassifierLearner, ClassifierTraining
 from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings

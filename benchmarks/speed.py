@@ -47,8 +47,9 @@ def our_features(recordings: Sequence[Recording]) -> None:
 
 
 def detection(model: Path, recordings: Sequence[Recording]) -> None:
-    from fiveshot.challenge.predict import score_recordings
     from fiveshot.detection.scanner import Scanner
+
+    from fiveshot.challenge.predict import score_recordings
 
     score_recordings(Scanner(ModelFile.load(model)), recordings, jobs=1)
 

@@ -1,9 +1,5 @@
 """The Python interface: shots and audio in, a table of events out."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -12,40 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fiveshot.audio.file import AudioFile
-from fiveshot.audio.samples import Audio, AudioArray
+from fiveshot.audio.samples import AudioArray
+from fiveshot.audio.source import OnDisk, opened
 from fiveshot.core.errors import InputError
+from fiveshot.core.intervals import overlaps
 from fiveshot.core.model_file import ModelFile
-from fiveshot.core.progress import Advance, ignore
-from fiveshot.detection.decoding import DecodingSettings, decode, without_shots
-from fiveshot.detection.findings import PUBLIC_COLUMNS, Finding, as_table, cut_off_notice
-from fiveshot.detection.scanner import Scanner, Search
-from fiveshot.detection.shots import Shots
+from fiveshot.detection.decoding import DecodingSettings, decode
+from fiveshot.detection.examples import Examples, Marked
+from fiveshot.detection.scanning import scan
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
+from fiveshot.methods.catalogue import load_method
 from fiveshot.tables.marks import Mark, read_marks, shots_by_label
 
 PathOrArray: TypeAlias = str | PathLike[str] | ArrayLike
-
-
-@dataclass(frozen=True)
-class Finder:
-    """A detector that has learnt one or more labelled sounds."""
-
-    searches: dict[str, Search]
-    decoding: DecodingSettings
-
-    def find(self, other: Audio | None = None, on_share: Advance = ignore) -> list[Finding]:
-        """In the shots' own recording, the shots apart, or else in the whole of `other`."""
-        findings = []
-        for label, search in self.searches.items():
-            scores = search.scores(other, on_share)
-            events, shots = decode(scores, search.shots, self.decoding), search.shots
-            if other is None:
-                events = without_shots(events, shots)
-            marks = shots.marks if other is None else shots.marks[:0]
-            band = shots.band_hz or (0, (other or search.audio).rate / 2)
-            findings.append(Finding(label, marks, scores, events, band))
-        return findings
 
 
 class Detector:
@@ -55,7 +30,7 @@ class Detector:
     """
 
     def __init__(self, model: ModelFile) -> None:
-        self._scanner = Scanner(model)
+        self._method, self._model = load_method(model)
 
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> Self:
@@ -94,27 +69,19 @@ class Detector:
         else:
             marks, origin = _as_marks(shots, band_hz), "shots"
         labelled = shots_by_label(marks, origin, label=label, complete=complete)
-        with ExitStack() as stack:
-            if path:
-                sound: Audio = stack.enter_context(file := AudioFile(path, channel, salvage=True))
-                if file.is_cut_off:
-                    warnings.warn(cut_off_notice(path, file.seconds), stacklevel=2)
-            else:
-                sound = AudioArray(np.asarray(audio), rate, channel)
-            findings = stack.enter_context(self.learn(sound, labelled, threshold)).find()
-        return as_table(findings, path.name if path else "", channel).filter(PUBLIC_COLUMNS)
-
-    @contextmanager
-    def learn(
-        self, audio: Audio, shots: dict[str, Shots], threshold: float | None = None
-    ) -> Iterator[Finder]:
-        decoding = DecodingSettings.of(self._scanner.model, threshold)
-        with ExitStack() as stack:
-            searches = {
-                label: stack.enter_context(self._scanner.learn(audio, marked))
-                for label, marked in shots.items()
-            }
-            yield Finder(searches, decoding)
+        decoding, tables = DecodingSettings.of(self._model, threshold), []
+        source = OnDisk(path, channel) if path else AudioArray(np.asarray(audio), rate, channel)
+        with opened(source) as sound:
+            for name, given in labelled.items():
+                given.check_within(sound.name, sound.seconds, sound.rate)
+                marked = Marked(sound, given.marks, unknown=given.unknown, complete=complete)
+                target = self._method.learn(Examples((marked,), given.band_hz))
+                scores = scan(self._method, target, sound, marked.end * complete)
+                events = decode(scores, target.shot_seconds, decoding)
+                events = events[~overlaps(np.c_[events.middles, events.middles], given.marks)]
+                table = pd.DataFrame(events.times, columns=["Starttime", "Endtime"])
+                tables.append(table.assign(Confidence=events.scores, Label=name))
+        return pd.concat(tables).sort_values("Starttime", ignore_index=True)
 
 
 def _as_marks(shots: ArrayLike, band_hz: tuple[float, float] | None) -> list[Mark]:

@@ -15,7 +15,8 @@ def main(system: str) -> None:
     folder = stage.SUBMISSIONS / system
     for split in stage.QUERY_SPLITS:
         scored = Scored(system, split)
-        for warning in write_predictions(folder / f"{split}.csv", list(scored.events().items())):
+        results = [(recording, events.times) for recording, events in scored.events().items()]
+        for warning in write_predictions(folder / f"{split}.csv", results):
             print(f"warning: {warning}", file=sys.stderr)
     model = ModelFile.load(stage.SCORES / system / "model.safetensors")
     settings = model.settings | {"decoding": scored.decoding.model_dump()}

@@ -9,7 +9,7 @@ from fiveshot.core.outputs import write_text
 from fiveshot.core.parallel import map_files
 from fiveshot.keywords.protocol import COMPARISON_TRIALS, SWEEP_TRIALS, Trial, evaluate_reading
 from fiveshot.keywords.words import read_words
-from fiveshot.methods.catalogue import load_network
+from fiveshot.methods.metric.networks import load_network
 from fiveshot.methods.patches.front_end.store import read_store
 from project import stage
 

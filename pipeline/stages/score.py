@@ -23,7 +23,7 @@ def main(system: str) -> None:
     sweep = {
         threshold: Report(
             {
-                r: count_recording(rows[:, :2], references[r])
+                r: count_recording(rows.times, references[r])
                 for r, rows in scored.events(threshold).items()
             }
         )

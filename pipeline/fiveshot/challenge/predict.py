@@ -1,35 +1,32 @@
 """Scores a whole set under the challenge's rules: each file on its own, from its first shots."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots
 from fiveshot.challenge.data.layout import Recording
-from fiveshot.core.arrays import ScoredIntervals
 from fiveshot.core.devices import use_one_thread
 from fiveshot.core.parallel import map_files
-from fiveshot.detection.scanner import Scanner
+from fiveshot.detection.events import Events
+from fiveshot.detection.examples import Examples, Marked
+from fiveshot.detection.method import Method
+from fiveshot.detection.scanning import scan
 from fiveshot.detection.shots import CHALLENGE_SHOTS
 
 
 def score_recordings(
-    scanner: Scanner,
+    method: Method,
     recordings: Sequence[Recording],
     *,
     shots: int = CHALLENGE_SHOTS,
-    stores: Sequence[Path] = (),
     jobs: int | None = None,
-) -> list[ScoredIntervals]:
-    """`stores` are folders that may hold these recordings' features."""
-
-    def scan(recording: Recording) -> ScoredIntervals:
+) -> list[Events]:
+    def score(recording: Recording) -> Events:
         use_one_thread()
-        stored = [folder / f"{recording.key}.h5" for folder in stores]
-        with (
-            AudioFile(recording.audio) as audio,
-            scanner.learn(audio, read_shots(recording.table, shots), stored) as search,
-        ):
-            return search.scores()
+        first = read_shots(recording.table, shots)
+        with AudioFile(recording.audio) as audio:
+            marked = Marked(audio, first.marks, unknown=first.unknown, complete=True)
+            scores = scan(method, method.learn(Examples((marked,))), audio, marked.end)
+        return Events.plain(scores.times, scores.scores)
 
-    return map_files(scan, recordings, "Detecting", jobs)
+    return map_files(score, recordings, "Detecting", jobs)

@@ -28,13 +28,15 @@ def predict(
     system = ModelFile.load(model or BUNDLED_MODEL)
 
     from fiveshot.challenge.predict import score_recordings
+    from fiveshot.core.intervals import lengths
     from fiveshot.detection.decoding import DecodingSettings, decode
-    from fiveshot.detection.scanner import Scanner
+    from fiveshot.methods.catalogue import load_method
 
+    method, system = load_method(system)
     decoding = DecodingSettings.of(system)
-    scores = score_recordings(Scanner(system), recordings, shots=shots, jobs=jobs)
+    scores = score_recordings(method, recordings, shots=shots, jobs=jobs)
     results = [
-        (recording, decode(rows, read_shots(recording.table, shots), decoding))
+        (recording, decode(rows, lengths(read_shots(recording.table, shots).marks), decoding).times)
         for recording, rows in zip(recordings, scores, strict=True)
     ]
     warn(write_predictions(output, results))

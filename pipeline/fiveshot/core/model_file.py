@@ -1,21 +1,19 @@
-"""The model file: tensors and plain settings in one safetensors file. Loading it runs no code."""
+"""The model file: a method's name, its settings and its weights."""
 
-import hashlib
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+import numpy as np
 
+from fiveshot.core import tensor_file
 from fiveshot.core.errors import InputError
-from fiveshot.core.outputs import replacing
+from fiveshot.core.outputs import write_bytes
+from fiveshot.core.tensor_file import Tensors
 
-FORMAT_VERSION = 1
-# One key, because safetensors writes several in an order that changes from run to run.
+FORMAT_VERSION = 2
 METADATA_KEY = "fiveshot"
+DESCRIPTION_TYPES = {"format_version": int, "method": str, "settings": dict, "provenance": dict}
 
 
 @dataclass(frozen=True)
@@ -23,39 +21,42 @@ class ModelFile:
     method: str
     settings: dict[str, Any]
     """The sections `features` and `network`, then a system's `detection` and `decoding`."""
-    tensors: dict[str, NDArray[Any]]
+    tensors: Tensors
     provenance: dict[str, Any] = field(default_factory=dict)
+    format_version: int = FORMAT_VERSION
+    """An earlier format is migrated when its method is loaded."""
 
     @property
     def digest(self) -> str:
         """Changes with anything that can change a result."""
-        digest = hashlib.sha256(repr((self.method, self.settings)).encode())
-        for _, tensor in sorted(self.tensors.items()):
-            digest.update(tensor.tobytes())
-        return digest.hexdigest()
+        return tensor_file.checksum([self.method, self.settings], self.tensors)
+
+    @property
+    def description(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in DESCRIPTION_TYPES}
 
     def save(self, path: Path) -> None:
-        description = {
-            "format_version": FORMAT_VERSION,
-            "method": self.method,
-            "settings": self.settings,
-            "provenance": self.provenance,
-        }
-        with replacing(path) as partial:
-            partial.write_bytes(save(self.tensors, {METADATA_KEY: json.dumps(description)}))
+        write_bytes(path, tensor_file.encode(METADATA_KEY, self.description, self.tensors))
 
     @classmethod
     def load(cls, path: Path) -> "ModelFile":
-        if not path.is_file():
-            raise InputError(f"{path}: no such model file")
-        try:
-            with safe_open(path, "numpy") as file:
-                description = json.loads((file.metadata() or {})[METADATA_KEY])
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except (SafetensorError, KeyError):
-            raise InputError(f"{path}: not a fiveshot model file, or not all of one") from None
-        if description["format_version"] > FORMAT_VERSION:
-            raise InputError(f"{path}: written by a newer fiveshot; upgrade to read it")
-        return cls(
-            description["method"], description["settings"], tensors, description["provenance"]
+        return cls.checked(
+            *tensor_file.read(path, METADATA_KEY, "model file", FORMAT_VERSION), path
         )
+
+    @classmethod
+    def checked(cls, description: dict[str, Any], tensors: Tensors, path: Path) -> "ModelFile":
+        """Weights that are blank or not numbers would report every sound as absent."""
+        damaged = f"{path}: the model is damaged;"
+        for name, kind in DESCRIPTION_TYPES.items():
+            if not isinstance(description.get(name), kind):
+                raise InputError(f"{damaged} its {name} is missing or unreadable")
+        for name in ("features", "network", "detection", "decoding"):
+            if not isinstance(description["settings"].get(name, {}), dict):
+                raise InputError(f"{damaged} its {name} settings are unreadable")
+        for name, tensor in tensors.items():
+            if not np.isfinite(tensor).all():
+                raise InputError(f"{damaged} {name} holds values that are not numbers")
+            if tensor.ndim > 1 and min(tensor.shape[:2]) > 1 and not tensor.any():
+                raise InputError(f"{damaged} {name} is all zeros")
+        return cls(tensors=tensors, **{name: description[name] for name in DESCRIPTION_TYPES})

@@ -5,6 +5,7 @@ threads start at once and share one model.
 """
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from fiveshot.core import stopping
 from fiveshot.core.errors import InputError
 from fiveshot.core.progress import progress
 
@@ -35,7 +37,7 @@ def each_finished(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[tuple[int, Result]]:
-    """Each item's position and result, as it finishes. An error stops whatever has not begun."""
+    """Each item's position and result, as it finishes. An error or Ctrl-C stops the others."""
     workers = _cluster(scheduler) if scheduler else _threads(jobs or default_jobs())
     with workers as executor, progress(task, len(items)) as advance:
         futures = {executor.submit(work, item): position for position, item in enumerate(items)}
@@ -62,8 +64,13 @@ def map_files(
 @contextmanager
 def _threads(count: int) -> Iterator[Executor]:
     # Each worker keeps to one thread, so that the number of workers never changes a result.
-    with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
-        yield pool
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(count, initializer=stopping.obey, initargs=(stop,))
+    with threadpool_limits(1), pool:
+        try:
+            yield pool
+        finally:
+            stop.set()
 
 
 @contextmanager

@@ -1,16 +1,15 @@
-"""From scored intervals to events. Every duration is a multiple of the shots' own."""
+"""From scores to events. Every duration is a multiple of the shots' own."""
 
 from typing import Self
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from fiveshot.core.arrays import ScoredIntervals
-from fiveshot.core.intervals import lengths, overlaps, run_starts
+from fiveshot.core.arrays import Floats
+from fiveshot.core.intervals import lengths, run_starts
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
-from fiveshot.detection.method import LOWEST_SCORE
-from fiveshot.detection.shots import Shots
+from fiveshot.detection.events import LOWEST_SCORE, Events
 
 # Neighbouring windows touch, but for rounding.
 TOUCHING_SECONDS = 1e-9
@@ -30,39 +29,40 @@ class DecodingSettings(Settings):
         override = {} if threshold is None else {"threshold": threshold}
         return cls.parse(model.settings.get("decoding", {}) | override, "decoding")
 
+    @property
+    def for_candidates(self) -> Self:
+        """With the lowest threshold, unless the threshold also decides where events begin."""
+        is_shaping = self.merge_gap is not None
+        return self if is_shaping else self.model_copy(update={"threshold": LOWEST_SCORE})
 
-def decode(scores: ScoredIntervals, shots: Shots, settings: DecodingSettings) -> ScoredIntervals:
+
+def decode(scores: Events, shot_seconds: Floats, settings: DecodingSettings) -> Events:
     """Events in onset order, each with its mean score as its confidence."""
-    events = scores[scores[:, 2] >= settings.threshold]
+    events, median = scores[scores.scores >= settings.threshold], float(np.median(shot_seconds))
     if settings.merge_gap is not None:
-        events = _merged(events, settings.merge_gap * shots.median_seconds + TOUCHING_SECONDS)
+        events = _merged(events, settings.merge_gap * median + TOUCHING_SECONDS)
     if settings.longest is not None:
-        events = _cut(events, settings.longest * lengths(shots.marks).max(), shots.median_seconds)
-    kept: ScoredIntervals = events[
-        lengths(events) >= settings.shortest * lengths(shots.marks).min()
-    ]
-    return kept
+        events = _cut(events, settings.longest * shot_seconds.max(), median)
+    return events[lengths(events.times) >= settings.shortest * shot_seconds.min()]
 
 
-def without_shots(events: ScoredIntervals, shots: Shots) -> ScoredIntervals:
-    """Leave out events whose middle is in a shot: the user has those already."""
-    middles = np.repeat(events[:, :2].mean(axis=1, keepdims=True), 2, axis=1)
-    return events[~overlaps(middles, shots.marks)]
+def _merged(parts: Events, gap: float) -> Events:
+    firsts, seconds = np.flatnonzero(run_starts(parts.times, gap)), lengths(parts.times)
+    covered = np.add.reduceat(seconds, firsts)
+    features = np.add.reduceat(parts.features * seconds[:, None], firsts) / covered[:, None]
+    return Events(
+        np.column_stack([parts.times[firsts, 0], np.maximum.reduceat(parts.times[:, 1], firsts)]),
+        np.add.reduceat(parts.scores * seconds, firsts) / covered,
+        features.astype(parts.features.dtype),
+    )
 
 
-def _merged(intervals: ScoredIntervals, gap: float) -> ScoredIntervals:
-    firsts = np.flatnonzero(run_starts(intervals, gap))
-    covered = np.add.reduceat(lengths(intervals), firsts)
-    confidence = np.add.reduceat(intervals[:, 2] * lengths(intervals), firsts) / covered
-    ends = np.maximum.reduceat(intervals[:, 1], firsts)
-    return np.column_stack([intervals[firsts, 0], ends, confidence])
-
-
-def _cut(events: ScoredIntervals, longest: float, piece: float) -> ScoredIntervals:
-    is_long = lengths(events) > longest
-    counts = np.where(is_long, np.maximum(1, np.round(lengths(events) / piece)), 1).astype(int)
-    pieces, size = np.repeat(events, counts, axis=0), np.repeat(lengths(events) / counts, counts)
-    position = np.arange(len(pieces)) - np.repeat(np.cumsum(counts) - counts, counts)
-    pieces[:, 1] -= (np.repeat(counts, counts) - 1 - position) * size
-    pieces[:, 0] += position * size
+def _cut(events: Events, longest: float, piece: float) -> Events:
+    seconds = lengths(events.times)
+    counts = np.where(seconds > longest, np.maximum(1, np.round(seconds / piece)), 1).astype(int)
+    whole = np.repeat(np.arange(len(events)), counts)
+    pieces, size = events[whole], (seconds / counts)[whole]
+    position = np.arange(len(pieces)) - (np.cumsum(counts) - counts)[whole]
+    pieces.times[:, 1] -= (counts[whole] - 1 - position) * size
+    pieces.times[:, 0] += position * size
     return pieces

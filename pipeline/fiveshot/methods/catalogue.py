@@ -1,19 +1,57 @@
-"""Builds the patch-based network that a model file describes, ready to detect."""
+"""The one list of methods. Each is imported when it is asked for, and brings no other with it."""
 
-from fiveshot.core.devices import best_device
-from fiveshot.core.model_file import ModelFile
-from fiveshot.core.weights import with_weights
-from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings
-from fiveshot.methods.metric.networks import METRIC_NETWORKS, MetricSettings
-from fiveshot.methods.patches.network.few_shot import FewShotNetwork
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from fiveshot.core.errors import InputError
+from fiveshot.core.model_file import FORMAT_VERSION, ModelFile
+from fiveshot.detection.method import Method
 
 
-def load_network(model: ModelFile) -> FewShotNetwork:
-    layout = model.settings["network"]
-    network: FewShotNetwork
-    if model.method == "dfsl":
-        network = DfslNetwork(DfslSettings.parse(layout, "network"))
-    else:
-        network = METRIC_NETWORKS[model.method](MetricSettings.parse(layout, "network").encoder)
-    with_weights(network, model.tensors).encoder.fold()
-    return network.requires_grad_(False).eval().to(best_device())
+@dataclass(frozen=True)
+class Entry:
+    module: str
+    """Below `methods`. Its first part is the method's folder, which holds a `migration`."""
+    class_name: str
+    description: str
+
+    @property
+    def folder(self) -> str:
+        return self.module.partition(".")[0]
+
+
+METHODS = {
+    "adaptive": Entry(
+        "adaptive.detection.method",
+        "AdaptiveMethod",
+        "closed-form ridge head fitted to each file, with a learnt temporal decoder",
+    ),
+    "dfsl": Entry(
+        "dfsl.method",
+        "DfslMethod",
+        "dynamic few-shot learning with an attention-based weight generator",
+    ),
+    "protonet": Entry("metric.method", "MetricPatchMethod", "prototypical network"),
+    "matching": Entry("metric.method", "MetricPatchMethod", "matching network"),
+    "relation": Entry("metric.method", "MetricPatchMethod", "relation network"),
+    "siamese": Entry("metric.method", "MetricPatchMethod", "Siamese network"),
+    "official": Entry("baselines.official", "OfficialMethod", "prototypical network"),
+    "template": Entry("baselines.template", "TemplateMethod", "template matching"),
+}
+
+
+def load_method(model: ModelFile, origin: str = "detection") -> tuple[Method, ModelFile]:
+    """The model's method, and the model as it is used.
+
+    That is in today's format, with every detection setting spelt out, so that a later change of
+    defaults cannot alter it. `origin` says, in an error, where those settings came from.
+    """
+    if not (entry := METHODS.get(model.method)):
+        raise InputError(f"there is no method {model.method!r}; there are {', '.join(METHODS)}")
+    if model.format_version == 1:
+        migration = import_module(f"{__package__}.{entry.folder}.migration")
+        model = replace(migration.from_format_1(model), format_version=FORMAT_VERSION)
+    kind: type[Method] = getattr(import_module(f"{__package__}.{entry.module}"), entry.class_name)
+    settings = kind.settings_class.parse(model.settings.get("detection", {}), origin)
+    model = replace(model, settings=model.settings | {"detection": settings.model_dump()})
+    return kind(model, settings), model

@@ -9,20 +9,11 @@ from pydantic import Field, model_validator
 
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
+from fiveshot.methods.catalogue import METHODS
 
 MOST_SYSTEMS = 4
 LONGEST_ABBREVIATION = 10
 PLACEHOLDER = "Surname"
-FEW_SHOT_METHODS = {
-    "adaptive": "closed-form ridge head fitted to each file, with a learnt temporal decoder",
-    "dfsl": "dynamic few-shot learning with an attention-based weight generator",
-    "protonet": "prototypical network",
-    "matching": "matching network",
-    "relation": "relation network",
-    "siamese": "Siamese network",
-    "official": "prototypical network",
-    "template": "template matching",
-}
 
 
 class Affiliation(Settings):
@@ -138,7 +129,7 @@ def _description(model: ModelFile) -> dict[str, Any]:
         "data_augmentation": "simulated scenes" if is_adaptive else masking,
         "embeddings": None,
         "machine_learning_method": network,
-        "few_shot_method": FEW_SHOT_METHODS[model.method],
+        "few_shot_method": METHODS[model.method].description,
         "external_data_usage": pretrained,
         "ensemble_method_subsystem_count": None,
         "decision_making": None,

@@ -2,10 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -13,10 +10,12 @@ from scipy.signal import find_peaks
 
 from fiveshot.audio.samples import Audio
 from fiveshot.audio.spectrum import power_spectrum
-from fiveshot.core.arrays import Floats, ScoredIntervals
+from fiveshot.core.arrays import Floats
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
-from fiveshot.detection.shots import Shots
+from fiveshot.detection.events import Events
+from fiveshot.detection.examples import Examples
+from fiveshot.detection.method import Target, shot_seconds
 
 WINDOWS_PER_SECOND = 10
 # A template leaves out this many bins at each edge, and so can shift by as many.
@@ -82,52 +81,51 @@ def correlations(image: Floats, templates: list[Floats]) -> list[Floats]:
     return best
 
 
-@dataclass(frozen=True)
-class TemplateTarget:
-    shots: list[Floats]
-    threshold: float
-    own_audio: Audio
-    own_spectrogram: Whitened
-
-    def score(self, audio: Audio, start: float) -> Iterator[ScoredIntervals]:
-        """A row for each correlation peak, scaled so that the baseline's threshold is 0.5."""
-        is_own = audio is self.own_audio
-        whitened = (
-            self.own_spectrogram if is_own else Whitened(audio.resampled(self.own_audio.rate))
-        )
-        begin = math.ceil(start / whitened.frame_seconds + 1) if start else 0
-        longest = max(map(len, self.shots))
-        size = max(BLOCK_VALUES // whitened.bins, 2 * longest)
-        curves: list[list[Floats]] = [[np.empty(0, np.float32)] for _ in self.shots]
-        for first in range(begin, whitened.frames, size):
-            image = whitened.read(first, min(first + size + longest - 1, whitened.frames))
-            for curve, block in zip(curves, correlations(image, self.shots), strict=True):
-                curve.append(block[:size].astype(np.float32))
-        rows = []
-        for shot, curve in zip(self.shots, curves, strict=True):
-            peaks, found = find_peaks(np.concatenate(curve), height=0, distance=len(shot))
-            times = (begin + peaks[:, None] - 1 + [0, len(shot)]) * whitened.frame_seconds
-            scores = np.interp(found["peak_heights"], [0, self.threshold, 1], [0, 0.5, 1])
-            rows.append(np.column_stack([times, scores]))
-        joined = np.concatenate(rows)
-        yield joined[np.argsort(joined[:, 0], kind="stable")]
-
-
 class TemplateMethod:
     settings_class: ClassVar[type[Settings]] = TemplateDetection
 
     def __init__(self, model: ModelFile, settings: TemplateDetection) -> None:
         self._settings = settings
 
-    @contextmanager
-    def learn(
-        self, audio: Audio, shots: Shots, stores: tuple[Path, ...]
-    ) -> Iterator[TemplateTarget]:
-        whitened = Whitened(audio)
-        spans = shots.marks / whitened.frame_seconds + 1
-        cut = [whitened.read(math.floor(start), math.ceil(end)) for start, end in spans]
-        cut = [shot[:, TRIMMED_BINS:-TRIMMED_BINS] for shot in cut]
-        pairs = combinations(sorted(cut, key=len), 2)
+    def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
+        rate = earlier.values["rate"] if earlier else min(a.rate for _, a in examples.opened())
+        shots = _templates(earlier) if earlier else []
+        for marked, audio in examples.opened():
+            whitened = Whitened(audio.resampled(rate))
+            for start, end in marked.positives / whitened.frame_seconds + 1:
+                shot = whitened.read(math.floor(start), math.ceil(end))
+                shots.append(shot[:, TRIMMED_BINS:-TRIMMED_BINS])
+        pairs = combinations(sorted(shots, key=len), 2)
         alike = [float(correlations(longer, [shorter])[0].max()) for shorter, longer in pairs]
         threshold = max(alike, default=self._settings.lone_shot_threshold)
-        yield TemplateTarget(cut, float(np.clip(threshold, 0.001, 0.999)), audio, whitened)
+        return Target(
+            shot_seconds(examples, earlier),
+            (earlier or examples).band_hz,
+            {"rate": rate, "threshold": float(np.clip(threshold, 0.001, 0.999))},
+            {"templates": np.concatenate(shots), "ends": np.cumsum([len(s) for s in shots])},
+        )
+
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+        """A score for each correlation peak, scaled so that the baseline's threshold is 0.5."""
+        shots, threshold = _templates(target), target.values["threshold"]
+        whitened = Whitened(audio.resampled(target.values["rate"]))
+        begin = math.ceil(start / whitened.frame_seconds + 1) if start else 0
+        longest = max(map(len, shots))
+        size = max(BLOCK_VALUES // whitened.bins, 2 * longest)
+        curves: list[list[Floats]] = [[np.empty(0, np.float32)] for _ in shots]
+        for first in range(begin, whitened.frames, size):
+            image = whitened.read(first, min(first + size + longest - 1, whitened.frames))
+            for curve, block in zip(curves, correlations(image, shots), strict=True):
+                curve.append(block[:size].astype(np.float32))
+        rows = []
+        for shot, curve in zip(shots, curves, strict=True):
+            peaks, found = find_peaks(np.concatenate(curve), height=0, distance=len(shot))
+            times = (begin + peaks[:, None] - 1 + [0, len(shot)]) * whitened.frame_seconds
+            scores = np.interp(found["peak_heights"], [0, threshold, 1], [0, 0.5, 1])
+            rows.append(np.column_stack([times, scores]))
+        joined = np.concatenate(rows)
+        yield Events.plain(joined[:, :2], joined[:, 2])[np.argsort(joined[:, 0], kind="stable")]
+
+
+def _templates(target: Target) -> list[Floats]:
+    return np.split(target.tensors["templates"], target.tensors["ends"][:-1])

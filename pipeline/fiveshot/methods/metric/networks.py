@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
 from fiveshot.methods.patches.network.encoders import EncoderSettings
 from fiveshot.methods.patches.network.few_shot import FewShotNetwork
@@ -110,3 +111,8 @@ METRIC_NETWORKS: dict[str, type[MetricNetwork]] = {
     "siamese": SiameseNetwork,
     "official": OfficialNetwork,
 }
+
+
+def load_network(model: ModelFile) -> MetricNetwork:
+    layout = MetricSettings.parse(model.settings.get("network"), "network")
+    return METRIC_NETWORKS[model.method](layout.encoder).for_detection(model.tensors)

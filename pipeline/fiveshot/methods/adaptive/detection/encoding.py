@@ -1,4 +1,6 @@
-"""The adaptive encoder, attuned to one set of shots."""
+"""The adaptive encoder, for one set of shots."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -19,22 +21,32 @@ LOUD_BANDS = 4
 SMOOTHING_FRAMES = 5
 
 
-class Listener:
-    def __init__(self, encoder: FrameEncoder, levels: Levels, shots: Integers) -> None:
-        self._encoder, self._peak = encoder, levels.peak(shots)
+class ShotEncoder:
+    """The encoder, told the shots' peak power and their spectrum, (2, bands)."""
+
+    def __init__(self, encoder: FrameEncoder, peak: float, profile: Floats) -> None:
+        self._encoder, self.peak, self.profile = encoder, peak, profile
         self.device = next(encoder.parameters()).device
-        heard = [levels.read(first, last, self._peak) for first, last in shots.tolist()]
-        self._profile = shot_profile(torch.from_numpy(np.concatenate(heard))).to(self.device)
+        self._profile = torch.tensor(profile, device=self.device)
+
+    @classmethod
+    def following(
+        cls, encoder: FrameEncoder, shots: Sequence[tuple[Levels, Integers]]
+    ) -> "ShotEncoder":
+        """From each recording's levels, with the (first, last) frames of its shots."""
+        peak = max(levels.peak(spans) for levels, spans in shots if len(spans))
+        heard = [levels.read(*span, peak) for levels, spans in shots for span in spans.tolist()]
+        return cls(encoder, peak, shot_profile(torch.from_numpy(np.concatenate(heard))).numpy())
 
     def loudness(self, levels: Levels, first: int, last: int) -> Floats:
         """Each frame's level in its loudest few bands, smoothed a little."""
-        loudest = np.sort(levels.read(first, last, self._peak))[:, -LOUD_BANDS:].mean(axis=1)
+        loudest = np.sort(levels.read(first, last, self.peak))[:, -LOUD_BANDS:].mean(axis=1)
         return uniform_filter1d(loudest, SMOOTHING_FRAMES)
 
     def encode(self, levels: Levels, first: int, last: int) -> Frames:
         """Frames `first` to `last`, as they would come out of encoding the whole recording."""
         start, stop = max(0, first - ENCODER_CONTEXT), min(levels.frames, last + ENCODER_CONTEXT)
-        values = torch.from_numpy(levels.read(start, stop, self._peak)).to(self.device)
+        values = torch.from_numpy(levels.read(start, stop, self.peak)).to(self.device)
         parts = []
         for at in range(first - start, last - start, ENCODER_FRAMES):
             lead = min(at, ENCODER_CONTEXT)

@@ -1,9 +1,8 @@
 """The adaptive detector: fit a head to the shots and their gaps, then scan block by block."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from contextlib import ExitStack
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,22 +10,28 @@ from pydantic import Field, NonNegativeFloat
 from scipy.special import expit, logit
 
 from fiveshot.audio.samples import Audio
-from fiveshot.core.arrays import Floats, ScoredIntervals
+from fiveshot.audio.source import opened
+from fiveshot.core.arrays import Floats
 from fiveshot.core.devices import best_device
 from fiveshot.core.intervals import run_starts
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
 from fiveshot.core.weights import with_weights
-from fiveshot.detection.shots import Shots
-from fiveshot.methods.adaptive.detection.encoding import Listener
+from fiveshot.detection.events import Events
+from fiveshot.detection.examples import Examples, Marked
+from fiveshot.detection.method import Target, shot_seconds
+from fiveshot.methods.adaptive.detection.encoding import ShotEncoder
+from fiveshot.methods.adaptive.detection.features import describe
 from fiveshot.methods.adaptive.detection.proposals import propose, survivors
 from fiveshot.methods.adaptive.detection.reselection import fit_with_reselection
 from fiveshot.methods.adaptive.detection.support import (
     Fit,
+    Heard,
     SupportBuilder,
     SupportSettings,
     fit_to_gaps,
 )
+from fiveshot.methods.adaptive.detection.target import Learnt
 from fiveshot.methods.adaptive.front_end.bands import BandSettings, Scale
 from fiveshot.methods.adaptive.front_end.levels import Levels, attuned
 from fiveshot.methods.adaptive.network.locator import (
@@ -49,70 +54,74 @@ class AdaptiveDetection(Settings):
     support: SupportSettings = SupportSettings()
 
 
-@dataclass(frozen=True)
-class AdaptiveTarget:
-    network: AdaptiveNetwork
-    bands: BandSettings
-    settings: AdaptiveDetection
-    scale: Scale
-    listener: Listener
-    fit: Fit
-    own_audio: Audio
-    own_levels: Levels
-
-    def score(self, audio: Audio, start: float) -> Iterator[ScoredIntervals]:
-        is_own = audio is self.own_audio
-        levels = self.own_levels if is_own else Levels(audio, self.scale, self.bands)
-        size, pending = self.settings.block_frames, np.empty((0, 4))
-        for first in range(int(start / levels.frame_seconds), levels.frames, size):
-            last = min(first + size, levels.frames)
-            pending = np.concatenate([pending, self._proposals(levels, first, last)])
-            pending = pending[np.argsort(pending[:, 0], kind="stable")]
-            # Proposals that the next block could still compete with wait for it.
-            horizon = last - LONGEST_REACH - 1 if last < levels.frames else np.inf
-            run = np.cumsum(run_starts(pending, gap=1))
-            is_settled = run < run[pending[:, 1] >= horizon].min(initial=len(run) + 1)
-            settled, pending = pending[is_settled], pending[~is_settled]
-            events = settled[survivors(settled, settled[:, 3]), :3]
-            events[:, 2] = expit(logit(events[:, 2].clip(0, 1)) + self._prior_shift)
-            yield events * [levels.frame_seconds, levels.frame_seconds, 1]
-
-    @property
-    def _prior_shift(self) -> float:
-        """The change in log-odds. It is partial, since where the target is rare, so is all else."""
-        rarity = np.clip(self.fit.density, RAREST_DENSITY, TRAINING_DENSITY) / TRAINING_DENSITY
-        return self.settings.rarity_weight * float(np.log(rarity))
-
-    def _proposals(self, levels: Levels, first: int, last: int) -> Floats:
-        """Rows of (start, end, score, rank), in frames."""
-        start, stop = max(0, first - CONTEXT), min(levels.frames, last + CONTEXT)
-        encoded = self.listener.encode(levels, start, stop)
-        frames, events, ranks = propose(*self.network.locate(self.fit.heads, encoded))
-        is_own = (frames + start >= first) & (frames + start < last)
-        return np.column_stack([events + [start, start, 0], ranks])[is_own]
-
-
 class AdaptiveMethod:
     settings_class: ClassVar[type[Settings]] = AdaptiveDetection
 
     def __init__(self, model: ModelFile, settings: AdaptiveDetection) -> None:
         self._settings = settings
-        self._bands = BandSettings.parse(model.settings["features"], "features")
-        layout = AdaptiveNetworkSettings.parse(model.settings["network"], "network")
+        self._bands = BandSettings.parse(model.settings.get("features"), "features")
+        layout = AdaptiveNetworkSettings.parse(model.settings.get("network"), "network")
         self._network = with_weights(AdaptiveNetwork(layout, self._bands.bands), model.tensors)
         self._network.requires_grad_(False).eval().to(best_device())
 
-    @contextmanager
-    def learn(
-        self, audio: Audio, shots: Shots, stores: tuple[Path, ...]
-    ) -> Iterator[AdaptiveTarget]:
-        network, settings = self._network, self._settings
-        scale, levels = attuned(audio, shots.marks, shots.band_hz, self._bands)
-        builder = SupportBuilder(network.encoder, levels, shots.marks, settings.support)
-        if shots.complete:
-            fit = fit_to_gaps(network, builder, shots)
-        else:
-            fit = fit_with_reselection(network, builder, shots.unknown)
-        yield AdaptiveTarget(
-            network, self._bands, settings, scale, builder.listener, fit, audio, levels
-        )
+    def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
+        network = self._network
+        before = Learnt.of(earlier, network) if earlier else None
+        with ExitStack() as stack:
+            sounds = [(m, stack.enter_context(opened(m.source))) for m in examples.recordings]
+            scale = before.scale if before else self._scale(examples, sounds)
+            heard = [Heard(marked, Levels(audio, scale, self._bands)) for marked, audio in sounds]
+            shots = [(each.levels, each.shots) for each in heard]
+            encoder = before.encoder if before else ShotEncoder.following(network.encoder, shots)
+            support = before.fit.support if before else None
+            builder = SupportBuilder(encoder, heard, support, self._settings.support)
+            if before and not len(examples.shot_seconds):
+                support = builder.marked_alone
+                fit = Fit([network.fit(support)], support, before.fit.density)
+            elif all(marked.complete for marked in examples.recordings):
+                fit = fit_to_gaps(network, builder)
+            else:
+                fit = fit_with_reselection(network, builder)
+        return Learnt(scale, encoder, fit).as_target(shot_seconds(examples, earlier))
+
+    def _scale(self, examples: Examples, sounds: list[tuple[Marked, Audio]]) -> Scale:
+        marked, audio = max(sounds, key=lambda sound: len(sound[0].positives))
+        scale, _ = attuned(audio, marked.positives, examples.band_hz, self._bands)
+        shots = np.concatenate([marked.positives for marked in examples.recordings])
+        frame_seconds = Scale.following(shots, scale.ceiling_hz, self._bands).frame_seconds
+        return replace(scale, frame_seconds=frame_seconds)
+
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+        learnt = Learnt.of(target, self._network)
+        levels = Levels(audio, learnt.scale, self._bands)
+        size, waiting = self._settings.block_frames, []
+        for first in range(int(start / levels.frame_seconds), levels.frames, size):
+            last = min(first + size, levels.frames)
+            proposed = [*waiting, self._proposals(learnt, levels, first, last)]
+            pending = Events.join(events for events, _ in proposed)
+            order = np.argsort(pending.times[:, 0], kind="stable")
+            pending, ranks = pending[order], np.concatenate([r for _, r in proposed])[order]
+            # Proposals that the next block could still compete with wait for it.
+            horizon = last - LONGEST_REACH - 1 if last < levels.frames else np.inf
+            run = np.cumsum(run_starts(pending.times, gap=1))
+            is_settled = run < run[pending.times[:, 1] >= horizon].min(initial=len(run) + 1)
+            settled, waiting = pending[is_settled], [(pending[~is_settled], ranks[~is_settled])]
+            events = settled[survivors(settled.times, ranks[is_settled])]
+            scores = expit(logit(events.scores.clip(0, 1)) + self._prior_shift(learnt.fit))
+            yield Events(events.times * levels.frame_seconds, scores, events.features)
+
+    def _prior_shift(self, fit: Fit) -> float:
+        """The change in log-odds. It is partial, since where the target is rare, so is all else."""
+        rarity = np.clip(fit.density, RAREST_DENSITY, TRAINING_DENSITY) / TRAINING_DENSITY
+        return self._settings.rarity_weight * float(np.log(rarity))
+
+    def _proposals(
+        self, learnt: Learnt, levels: Levels, first: int, last: int
+    ) -> tuple[Events, Floats]:
+        """Events whose times are in frames, and their ranks."""
+        start, stop = max(0, first - CONTEXT), min(levels.frames, last + CONTEXT)
+        encoded = learnt.encoder.encode(levels, start, stop)
+        frames, rows, ranks = propose(*self._network.locate(learnt.fit.heads, encoded))
+        is_own = (frames + start >= first) & (frames + start < last)
+        spans, scores = rows[is_own, :2], rows[is_own, 2]
+        return Events(spans + start, scores, describe(encoded, spans)), ranks[is_own]

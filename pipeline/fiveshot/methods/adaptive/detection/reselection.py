@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fiveshot.core.arrays import Floats, Integers, Intervals
+from fiveshot.core.arrays import Floats, Integers
 from fiveshot.core.intervals import lengths, overlaps, union
 from fiveshot.methods.adaptive.detection.proposals import propose, survivors
 from fiveshot.methods.adaptive.detection.support import Fit, SupportBuilder
@@ -21,15 +21,19 @@ MOST_OVERLOOKED = 0.2
 class Surroundings:
     """The stretches around the shots, encoded and joined end to end."""
 
-    def __init__(self, builder: SupportBuilder, unknown: Intervals) -> None:
-        listener, levels, spans = builder.listener, builder.levels, builder.spans
-        reach = builder.settings.surrounding_frames // (2 * len(spans))
-        stretches = union(spans + [-reach, reach]).astype(int).clip(0, levels.frames).tolist()
-        self.frames = Frames.join([listener.encode(levels, *stretch) for stretch in stretches])
-        self._loudness = np.concatenate([listener.loudness(levels, *s) for s in stretches])
-        numbers = np.concatenate([np.arange(*stretch) for stretch in stretches])
-        self.is_shot = _inside(numbers, spans)
-        self.is_free = ~self.is_shot & ~_inside(numbers, levels.spans(unknown))
+    def __init__(self, builder: SupportBuilder) -> None:
+        encoder, frames, loudness, is_shot, is_marked = builder.encoder, [], [], [], []
+        self.shots = sum(len(heard.shots) for heard in builder.recordings)
+        reach = builder.settings.surrounding_frames // (2 * self.shots)
+        for heard in (heard for heard in builder.recordings if len(heard.shots)):
+            levels, unknown = heard.levels, heard.levels.spans(heard.marked.unknown)
+            for stretch in union(heard.shots + [-reach, reach]).astype(int).clip(0, levels.frames):
+                frames.append(encoder.encode(levels, *stretch.tolist()))
+                loudness.append(encoder.loudness(levels, *stretch.tolist()))
+                is_shot.append(_inside(np.arange(*stretch), heard.shots))
+                is_marked.append(is_shot[-1] | _inside(np.arange(*stretch), unknown))
+        self.frames, self._loudness = Frames.join(frames), np.concatenate(loudness)
+        self.is_shot, self.is_free = torch.cat(is_shot), ~torch.cat(is_marked)
         self.is_flank = flanks(self.is_shot) & self.is_free
 
     def sample(self, count: int) -> Frames:
@@ -45,15 +49,12 @@ class Surroundings:
         return self.is_flank | (self.is_free & ~_inside(np.arange(len(self.frames)), widened))
 
 
-def fit_with_reselection(
-    network: AdaptiveNetwork, builder: SupportBuilder, unknown: Intervals
-) -> Fit:
+def fit_with_reselection(network: AdaptiveNetwork, builder: SupportBuilder) -> Fit:
     """Fit against all that surrounds the shots, then again without the likely targets."""
-    around, settings = Surroundings(builder, unknown), builder.settings
+    around, settings = Surroundings(builder), builder.settings
     frames, unlabelled = around.frames, around.sample(settings.unlabelled_frames)
-    first = network.fit(
-        replace(builder.shots_alone, negatives=frames[around.is_flank], unlabelled=unlabelled)
-    )
+    beside = Frames.join([builder.marked_alone.negatives, frames[around.is_flank]])
+    first = network.fit(replace(builder.marked_alone, negatives=beside, unlabelled=unlabelled))
     _, events, ranks = propose(*network.locate([first], frames))
     events = events[survivors(events, ranks)]
     likely, is_negative = (
@@ -64,14 +65,15 @@ def fit_with_reselection(
     marked_until = int(around.is_shot.nonzero().max())
     middles = likely.mean(axis=1).astype(int).clip(min=0)
     overlooked = int(around.is_free[middles[middles < marked_until]].sum())
-    is_complete = overlooked <= MOST_OVERLOOKED * len(builder.spans)
+    is_complete = overlooked <= MOST_OVERLOOKED * around.shots and len(builder.recordings) == 1
     if is_complete:
         # These are the first calls. Later ones may stray far from them, and are no negatives.
         is_negative[marked_until + 1 + FLANK_FRAMES :] = False
-    second = network.fit(builder.with_negatives([frames[is_negative]], int(is_negative.sum())))
+    support = builder.with_negatives([frames[is_negative]], int(is_negative.sum()))
+    second = network.fit(support)
     density = max(float(lengths(likely).sum()), float(around.is_shot.sum())) / len(frames)
     # The first head forgives a call that the second took for a negative, so both are heard.
-    return Fit([second] if is_complete else [first, second], density)
+    return Fit([second] if is_complete else [first, second], support, density)
 
 
 def _inside(numbers: Integers, spans: Floats | Integers) -> Tensor:

@@ -1,5 +1,6 @@
 """Gathers the adaptive detector's positive and negative frames, however long the recording."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -7,13 +8,13 @@ import numpy as np
 import torch
 from pydantic import Field, PositiveInt
 
-from fiveshot.core.arrays import Intervals
+from fiveshot.core.arrays import Integers
 from fiveshot.core.intervals import lengths
 from fiveshot.core.settings import Settings
-from fiveshot.detection.shots import Shots
-from fiveshot.methods.adaptive.detection.encoding import Listener
+from fiveshot.detection.examples import Marked
+from fiveshot.methods.adaptive.detection.encoding import ShotEncoder
 from fiveshot.methods.adaptive.front_end.levels import Levels
-from fiveshot.methods.adaptive.network.frame_encoder import FrameEncoder, Frames
+from fiveshot.methods.adaptive.network.frame_encoder import Frames
 from fiveshot.methods.adaptive.network.locator import (
     AdaptiveNetwork,
     Head,
@@ -41,28 +42,59 @@ class SupportSettings(Settings):
 @dataclass(frozen=True)
 class Fit:
     heads: list[Head]
+    support: Support
+    """Of the last head, for later examples to add to."""
     density: float
     """The share of time that the target seems to fill."""
 
 
+@dataclass(frozen=True)
+class Heard:
+    """One recording's marks, with its levels."""
+
+    marked: Marked
+    levels: Levels
+
+    @property
+    def shots(self) -> Integers:
+        return self.levels.spans(self.marked.positives)
+
+
 class SupportBuilder:
-    """Holds the shots' frames, and pairs them with a bounded choice of negatives."""
+    """Holds the marked frames, and pairs them with a bounded choice of other negatives."""
 
     def __init__(
-        self, encoder: FrameEncoder, levels: Levels, marks: Intervals, settings: SupportSettings
+        self,
+        encoder: ShotEncoder,
+        recordings: list[Heard],
+        earlier: Support | None,
+        settings: SupportSettings,
     ) -> None:
-        self.levels, self.settings, self.spans = levels, settings, levels.spans(marks)
-        self.listener = Listener(encoder, levels, self.spans)
-        frames = Frames.join([self.listener.encode(levels, *span) for span in self.spans.tolist()])
-        _, reach, shot = event_frames(torch.from_numpy(self.spans).to(self.listener.device))
-        # A shot far longer than the others is thinned.
-        kept = reach[:, 0].long() % (reach.sum(1) / MOST_FRAMES_A_SHOT).ceil().long() == 0
-        self.shots_alone = Support(frames[kept], reach[kept], shot[kept], frames[:0])
+        self.encoder, self.recordings, self.settings = encoder, recordings, settings
+        positives, reaches, shots = [], [], []
+        rejected = [earlier.negatives] if earlier else []
+        if earlier:
+            positives, reaches, shots = [earlier.positives], [earlier.reach], [earlier.shot]
+        for heard in recordings:
+            for span in heard.shots.tolist():
+                _, reach, shot = event_frames(torch.tensor([span], device=encoder.device))
+                # A shot far longer than the others is thinned.
+                step = math.ceil(len(reach) / MOST_FRAMES_A_SHOT)
+                positives.append(encoder.encode(heard.levels, *span)[::step])
+                reaches.append(reach[::step])
+                shots.append(shot[::step] + (shots[-1][-1] + 1 if shots else 0))
+            for span in heard.levels.spans(heard.marked.negatives).tolist():
+                rejected.append(encoder.encode(heard.levels, *span))
+        frames = Frames.join(positives)
+        self.marked_alone = Support(
+            frames, torch.cat(reaches), torch.cat(shots), Frames.join([frames[:0], *rejected])
+        )
 
     def with_negatives(self, blocks: Iterable[Frames], total: int) -> Support:
-        settings, positives = self.settings, self.shots_alone.positives
+        settings, positives = self.settings, self.marked_alone.positives
+        rejected = self.marked_alone.negatives
         if total <= settings.hard_negatives + settings.plain_negatives:
-            return replace(self.shots_alone, negatives=Frames.join([positives[:0], *blocks]))
+            return replace(self.marked_alone, negatives=Frames.join([rejected, *blocks]))
         stride, seen = total // settings.plain_negatives, 0
         plain, hard = [], positives[:0]
         for frames in blocks:
@@ -72,17 +104,25 @@ class SupportBuilder:
             hard = Frames.join([hard, frames])
             nearness = (hard.embeddings @ positives.embeddings.T).amax(1)
             hard = hard[nearness.topk(min(len(hard), settings.hard_negatives)).indices]
-        return replace(self.shots_alone, negatives=Frames.join([hard, *plain]))
+        return replace(self.marked_alone, negatives=Frames.join([rejected, hard, *plain]))
 
 
-def fit_to_gaps(network: AdaptiveNetwork, builder: SupportBuilder, shots: Shots) -> Fit:
+def fit_to_gaps(network: AdaptiveNetwork, builder: SupportBuilder) -> Fit:
     """Where the marking is complete, all that is unmarked before the last shot is negative."""
-    levels = builder.levels
-    gaps = np.round(shots.gaps / levels.frame_seconds).astype(int).clip(0, levels.frames)
+    gaps = [
+        (heard.levels, span)
+        for heard in builder.recordings
+        for span in np.round(heard.marked.gaps / heard.levels.frame_seconds)
+        .astype(int)
+        .clip(0, heard.levels.frames)
+        .tolist()
+    ]
     blocks = (
-        builder.listener.encode(levels, first, min(first + GAP_BLOCK_FRAMES, end))
-        for start, end in gaps.tolist()
+        builder.encoder.encode(levels, first, min(first + GAP_BLOCK_FRAMES, end))
+        for levels, (start, end) in gaps
         for first in range(start, end, GAP_BLOCK_FRAMES)
     )
-    support = builder.with_negatives(blocks, int(np.diff(gaps).sum()))
-    return Fit([network.fit(support)], float(lengths(shots.marks).sum() / shots.end))
+    support = builder.with_negatives(blocks, sum(end - start for _, (start, end) in gaps))
+    filled = sum(lengths(heard.marked.positives).sum() for heard in builder.recordings)
+    density = filled / sum(heard.marked.end for heard in builder.recordings)
+    return Fit([network.fit(support)], support, float(density))

@@ -12,7 +12,7 @@ from torch import Tensor
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import gaps, overlaps
 from fiveshot.core.settings import Settings
-from fiveshot.detection.shots import Shots
+from fiveshot.detection.examples import Marked
 from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
 from fiveshot.methods.patches.network.encoders import Encoder
 
@@ -51,9 +51,9 @@ class Grid:
 
     @classmethod
     def following(
-        cls, shots: Shots, frame_seconds: float, widest: int, settings: WindowSettings
+        cls, shot_seconds: float, frame_seconds: float, widest: int, settings: WindowSettings
     ) -> "Grid":
-        frames = round(settings.length * shots.median_seconds / frame_seconds)
+        frames = round(settings.length * shot_seconds / frame_seconds)
         length = min(max(frames, settings.shortest_frames), settings.longest_frames)
         return cls(length, max(1, int(settings.hop * length)), min(length, widest), frame_seconds)
 
@@ -68,12 +68,12 @@ class Grid:
         centres = self.first_frames(numbers) + (self.length - 1) / 2
         return (centres[:, None] + [-self.hop / 2, self.hop / 2]) * self.frame_seconds
 
-    def in_gaps(self, shots: Shots) -> Integers:
+    def in_gaps(self, marked: Marked) -> Integers:
         """The windows whose middle half lies in the gaps."""
-        numbers = np.arange(int(shots.end / self.frame_seconds / self.hop))
+        numbers = np.arange(int(marked.end / self.frame_seconds / self.hop))
         quarter = self.length * self.frame_seconds / 4
         middles = self.cells(numbers).mean(axis=1, keepdims=True) + [-quarter, quarter]
-        return numbers[~overlaps(middles, gaps(shots.gaps, np.inf))]
+        return numbers[~overlaps(middles, gaps(marked.gaps, np.inf))]
 
     def covering(self, start: float, end: float, shifts: int) -> Integers:
         """The first frames of windows spread evenly over a shot, and of their shifted copies."""

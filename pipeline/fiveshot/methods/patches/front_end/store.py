@@ -1,6 +1,6 @@
 """The feature store: one HDF5 file per recording, with its spectrogram and settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -38,15 +38,8 @@ def read_store(path: Path) -> Iterator[tuple[h5py.Dataset, MelSettings]]:
 
 
 @contextmanager
-def spectrogram_of(
-    audio: Audio, settings: MelSettings, stores: Sequence[Path] = ()
-) -> Iterator[h5py.Dataset]:
-    """From whichever store has these settings, or else computed into a temporary one."""
-    for path in stores:
-        with read_store(path) as (spectrogram, stored_settings):
-            if stored_settings == settings:
-                yield spectrogram
-                return
+def spectrogram_of(audio: Audio, settings: MelSettings) -> Iterator[h5py.Dataset]:
+    """The spectrogram (frames, bands), in a temporary store."""
     with TemporaryFile() as file:
         _write(file, audio, settings)
         with h5py.File(file) as store:

@@ -1,9 +1,13 @@
 """What every patch-based method is: an encoder, and a way to compare queries with a class."""
 
 from abc import ABC, abstractmethod
+from typing import Self
 
 from torch import Tensor, nn
 
+from fiveshot.core.devices import best_device
+from fiveshot.core.tensor_file import Tensors
+from fiveshot.core.weights import with_weights
 from fiveshot.methods.patches.network.encoders import Encoder, EncoderSettings
 
 
@@ -11,6 +15,10 @@ class FewShotNetwork(nn.Module, ABC):
     def __init__(self, encoder: EncoderSettings) -> None:
         super().__init__()
         self.encoder = Encoder(encoder)
+
+    def for_detection(self, weights: Tensors) -> Self:
+        with_weights(self, weights).encoder.fold()
+        return self.requires_grad_(False).eval().to(best_device())
 
     def summarise(self, examples: Tensor) -> Tensor:
         """What is kept of one class's embeddings."""

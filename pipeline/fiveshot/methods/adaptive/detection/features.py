@@ -1,0 +1,36 @@
+"""One short vector for each event, by which review tells what sounds alike."""
+
+from functools import cache
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize, pad
+
+from fiveshot.core.arrays import Floats
+from fiveshot.core.intervals import lengths
+from fiveshot.methods.adaptive.network.frame_encoder import Frames
+
+SIZE = 256
+POOLED_CHANNELS = 48
+LENGTH_WEIGHT = 0.3
+
+
+def describe(frames: Frames, spans: Floats) -> Floats:
+    """(events, SIZE), for spans (events, 2) in frames: the whole event, and each third of it."""
+    edges = np.linspace(spans[:, 0], spans[:, 1], 4, axis=1).round().astype(int)
+    first = edges[:, :-1].clip(0, len(frames) - 1)
+    last = edges[:, 1:].clip(first + 1, len(frames))
+    sums = pad(frames.embeddings.cpu().cumsum(0), (0, 0, 1, 0))
+    thirds = (sums[last] - sums[first]) / torch.from_numpy(last - first)[..., None]
+    views = [thirds.mean(1), thirds.flatten(1), thirds[..., -POOLED_CHANNELS:].flatten(1)]
+    joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
+    shortened = (joined @ _projection(joined.shape[1])).numpy()
+    return np.column_stack([shortened, LENGTH_WEIGHT * np.log(lengths(spans))]).astype(np.float16)
+
+
+@cache
+def _projection(size: int) -> Tensor:
+    """Random signs keep distances. The legacy generator's stream never changes."""
+    signs = np.random.RandomState(0).choice([-1, 1], (size, SIZE - 1))
+    return torch.tensor(signs / (SIZE - 1) ** 0.5, dtype=torch.float32)

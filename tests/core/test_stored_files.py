@@ -1,0 +1,86 @@
+"""What earlier releases stored still opens, and what is damaged is refused."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+from safetensors.numpy import save_file
+
+from fiveshot import Detector, InputError
+from fiveshot.audio.samples import AudioArray
+from fiveshot.core.model_file import FORMAT_VERSION, ModelFile
+from fiveshot.methods.patches.front_end.mel import MelSettings
+from fiveshot.methods.patches.front_end.store import read_store, spectrogram_of
+from measures import f_measure, times
+
+FORMAT_1 = Path(__file__).parents[1] / "stored/format_1"
+
+
+@pytest.mark.parametrize("method", ["adaptive", "dfsl", "protonet", "official", "template"])
+def test_a_model_file_of_format_1_finds_the_events_that_it_found(method):
+    shots = times(pd.read_csv(FORMAT_1 / "calls.csv"))[:5]
+    detector = Detector.load(FORMAT_1 / f"{method}.safetensors")
+    events = detector.detect(FORMAT_1 / "calls.flac", shots, complete=True)
+    # Matched by overlap, since processors with and without bfloat16 differ in the last digits.
+    assert f_measure(events, times(pd.read_csv(FORMAT_1 / f"{method}.events.csv"))) == 1
+
+
+def test_a_feature_store_of_format_1_holds_todays_features():
+    samples, rate = soundfile.read(FORMAT_1 / "calls.flac", dtype="float32")
+    with (
+        read_store(FORMAT_1 / "first_second.h5") as (stored, settings),
+        spectrogram_of(AudioArray(samples[:rate], rate), MelSettings()) as fresh,
+    ):
+        assert settings == MelSettings()
+        # Above the recording's own 5.5 kHz there is only rounding noise.
+        np.testing.assert_allclose(stored[:, :96], fresh[:, :96], atol=1e-3)
+
+
+@pytest.mark.parametrize(("value", "cause"), [(0, "all zeros"), (np.nan, "not numbers")])
+def test_blank_weights_are_refused(tmp_path, value, cause):
+    model = ModelFile.load(FORMAT_1 / "adaptive.safetensors")
+    tensors = model.tensors | {"read_out.weight": model.tensors["read_out.weight"] * value}
+    replace(model, tensors=tensors).save(tmp_path / "model")
+    with pytest.raises(InputError, match=f"model: the model is damaged; read_out.weight .*{cause}"):
+        Detector.load(tmp_path / "model")
+
+
+def test_one_changed_byte_or_a_lost_end_is_refused(tmp_path):
+    ModelFile.load(FORMAT_1 / "adaptive.safetensors").save(path := tmp_path / "model")
+    content = path.read_bytes()
+    for damaged, cause in (
+        (content[:-4] + bytes([content[-4] ^ 1]) + content[-3:], "checksum"),
+        (content[:-100], "not all of one"),
+    ):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match=cause):
+            ModelFile.load(path)
+
+
+WHOLE = {"format_version": 1, "method": "template", "settings": {}, "provenance": {}}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "cause"),
+    [
+        ("{", "not a fiveshot model file"),
+        ("[]", "not a fiveshot model file"),
+        (WHOLE | {"format_version": "one"}, "not a fiveshot model file"),
+        (WHOLE | {"format_version": 0}, "not a fiveshot model file"),
+        (WHOLE | {"format_version": FORMAT_VERSION + 1}, "newer fiveshot"),
+        (WHOLE | {"settings": None}, "settings is missing"),
+        (WHOLE | {"settings": {"decoding": 3}}, "decoding settings are unreadable"),
+        (WHOLE | {"method": "oracle"}, "no method 'oracle'"),
+        (WHOLE | {"method": "adaptive"}, "features"),
+        (WHOLE | {"method": "dfsl"}, "network|features"),
+    ],
+)
+def test_odd_metadata_is_refused_by_the_files_name(tmp_path, metadata, cause):
+    text = metadata if isinstance(metadata, str) else json.dumps(metadata)
+    save_file({}, tmp_path / "odd", {"fiveshot": text})
+    with pytest.raises(InputError, match=f"odd: .*({cause})"):
+        Detector.load(tmp_path / "odd")
