@@ -114,7 +114,7 @@ stages:
         - pipeline/fiveshot/methods/dfsl/classifier.py
         - pipeline/fiveshot/training/fitting.py
         - pipeline/fiveshot/training/loop.py
-        - pipeline/fiveshot/methods/patches/segments.py
+        - pipeline/fiveshot/methods/patches/training/events.py
         - pipeline/project/stage.py
         - pipeline/project/trained.py
       outs:
@@ -159,7 +159,7 @@ stages:
         - pipeline/fiveshot/training/fitting.py
         - pipeline/fiveshot/methods/dfsl/generator.py
         - pipeline/fiveshot/training/loop.py
-        - pipeline/fiveshot/methods/patches/segments.py
+        - pipeline/fiveshot/methods/patches/training/events.py
         - pipeline/project/stage.py
         - pipeline/project/trained.py
       outs:
@@ -203,7 +203,7 @@ stages:
         - pipeline/fiveshot/training/loop.py
         - pipeline/fiveshot/methods/metric/training.py
         - pipeline/fiveshot/methods/baselines/official_segments.py
-        - pipeline/fiveshot/methods/patches/segments.py
+        - pipeline/fiveshot/methods/patches/training/events.py
         - pipeline/project/stage.py
         - pipeline/project/trained.py
       outs:
@@ -481,7 +481,7 @@ stages:
         - pipeline/fiveshot/methods/baselines/official_segments.py
         - pipeline/fiveshot/methods/adaptive/training/recorded_scenes.py
         - pipeline/fiveshot/methods/adaptive/training/scene_episodes.py
-        - pipeline/fiveshot/methods/patches/segments.py
+        - pipeline/fiveshot/methods/patches/training/events.py
         - pipeline/project/stage.py
         - pipeline/stages/train_adaptive.py
         - pipeline/stages/train_base.py

@@ -27,7 +27,7 @@ from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings
 from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.front_end.store import write_store
 from fiveshot.methods.patches.network.encoders import EncoderSettings
-from fiveshot.methods.patches.segments import EventBank, MaskingSettings
+from fiveshot.methods.patches.training.events import EventBank, MaskingSettings
 from timing import FIVESHOT, run
 
 STEPS = 10

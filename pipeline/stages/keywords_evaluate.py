@@ -15,14 +15,14 @@ from project import stage
 
 
 def evaluate(run: str, is_featured: bool, words: pd.DataFrame) -> pd.DataFrame:
-    model = ModelFile.load(stage.KEYWORDS / "networks" / f"{run}.safetensors")
+    model = ModelFile.load(stage.DATA / "networks" / f"{run}.safetensors")
     network, seed = load_network(model), stage.param("seed")
 
     def score(spoken: pd.DataFrame) -> pd.DataFrame:
         use_one_thread()
         about = {name: spoken[name].iloc[0] for name in ("corpus", "recording", "role")}
         sweeps = SWEEP_TRIALS if about["role"] == "test" else [Trial(p=5)]
-        with read_store(stage.KEYWORDS / "features" / f"{about['recording']}.h5") as (frames, _):
+        with read_store(stage.DATA / "features" / f"{about['recording']}.h5") as (frames, _):
             trials = sweeps if is_featured else COMPARISON_TRIALS
             rows = evaluate_reading(network, frames, spoken, trials, seed)
         return pd.DataFrame(rows).assign(**about)
@@ -33,9 +33,9 @@ def evaluate(run: str, is_featured: bool, words: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    words, runs = read_words(stage.KEYWORDS / "words.csv"), stage.param("keywords", "runs")
-    if (featured := stage.param("keywords", "featured")) not in runs:
-        raise InputError(f"{stage.origin('keywords', 'featured')}: there is no run {featured!r}")
+    words, runs = read_words(stage.DATA / "words.csv"), stage.param("runs")
+    if (featured := stage.param("figures", "featured")) not in runs:
+        raise InputError(f"{stage.origin('figures', 'featured')}: there is no run {featured!r}")
     tables = []
     for run, values in runs.items():
         kind = "open" if values.get("open_set") else values["shots"]
@@ -43,7 +43,7 @@ def main() -> None:
         training = f"({values['ways']}, {kind}){length}"
         about = {"run": run, "method": values["method"], "training": training}
         tables.append(evaluate(run, run == featured, words).assign(**about))
-    write_text(stage.KEYWORDS / "scores.csv", pd.concat(tables).to_csv(index=False))
+    write_text(stage.DATA / "scores.csv", pd.concat(tables).to_csv(index=False))
 
 
 if __name__ == "__main__":

@@ -15,19 +15,19 @@ from project import stage
 def extract(item: tuple[str, Reading]) -> None:
     name, reading = item
     with reading.audio(FEATURES.rate) as audio:
-        write_spectrogram(stage.KEYWORDS / "features" / f"{name}.h5", audio, FEATURES)
+        write_spectrogram(stage.DATA / "features" / f"{name}.h5", audio, FEATURES)
 
 
 def main() -> None:
     corpora = {}
-    for folder in filter(is_visible, sorted((stage.KEYWORDS / "raw").glob("*/"))):
+    for folder in filter(is_visible, sorted((stage.DATA / "raw").glob("*/"))):
         found = read_corpus(folder)
         corpora[folder.name] = [r for r in found if r.has_audio and len(r.words)]
         print(f"{folder.name}: {len(corpora[folder.name])} of {len(found)} have audio and words")
-    train_on = stage.param("keywords", "train_on")
+    train_on = stage.param("data", "train_on")
     if missing := [name for name in train_on if not corpora.get(name)]:
         raise InputError(
-            f"{stage.origin('keywords', 'train_on')}: no recordings of {', '.join(missing)};"
+            f"{stage.origin('data', 'train_on')}: no recordings of {', '.join(missing)};"
             f" the source has {', '.join(corpora) or 'no folders'}"
         )
     work, tables = [], []
@@ -40,7 +40,7 @@ def main() -> None:
             about = {"corpus": corpus, "reader": reading.reader, "role": role, "recording": name}
             tables.append(reading.words.assign(**about))
     map_files(extract, work, "Extracting log-mel", stage.workers().jobs)
-    write_text(stage.KEYWORDS / "words.csv", pd.concat(tables).to_csv(index=False))
+    write_text(stage.DATA / "words.csv", pd.concat(tables).to_csv(index=False))
 
 
 if __name__ == "__main__":

@@ -6,19 +6,21 @@ from fiveshot.core.printing import print_table
 from fiveshot.keywords.figures import write_figures
 from project import stage
 
+FOLDER = stage.RESULTS / "keywords"
+
 
 def main() -> None:
-    folder, featured = stage.RESULTS / "keywords", stage.param("keywords", "featured")
-    scores = pd.read_csv(stage.KEYWORDS / "scores.csv", dtype={"run": str, "corpus": str})
+    featured = stage.param("figures", "featured")
+    scores = pd.read_csv(stage.DATA / "scores.csv", dtype={"run": str, "corpus": str})
     table = write_figures(
-        folder, scores, featured, stage.param("keywords", "half_second_tolerance")
+        ".." / FOLDER, scores, featured, stage.param("figures", "half_second_tolerance")
     )
     print_table(
-        f"AUPRC in percent of {featured} at p = 5, on {stage.param('keywords', 'source')}",
+        f"AUPRC in percent of {featured} at p = 5, on {stage.param('data', 'source')}",
         ["Corpus", "Mean", "Deviation", "Recordings"],
         table.to_numpy().tolist(),
     )
-    print(f"The figures are in {folder}")
+    print(f"The figures are in {FOLDER}")
 
 
 if __name__ == "__main__":

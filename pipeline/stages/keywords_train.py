@@ -9,24 +9,24 @@ from project.trained import Training
 
 
 def main(run: str) -> None:
-    values = stage.param("keywords", "training") | stage.param("keywords", "runs", run)
-    settings = MetricTraining.parse(values, stage.origin("keywords", "runs", run))
+    values = stage.param("training") | stage.param("runs", run)
+    if stage.param("data", "source") == "synthetic":
+        values |= stage.param("smoke_test")
+    settings = MetricTraining.parse(values, stage.origin("runs", run))
     words, fewest = (
-        read_words(stage.KEYWORDS / "words.csv"),
-        stage.param("keywords", "fewest_instances"),
+        read_words(stage.DATA / "words.csv"),
+        stage.param("data", "fewest_instances"),
     )
     training, validation = (
-        WordExamples(words[words["role"] == role], stage.KEYWORDS / "features", fewest)
+        WordExamples(words[words["role"] == role], stage.DATA / "features", fewest)
         for role in ("training", "validation")
     )
     if not validation.size:
         raise InputError("early stopping needs a validation reader, so a corpus of four or more")
-    inputs = [stage.KEYWORDS / "words.csv", *sorted(stage.KEYWORDS.glob("features/**/*.h5"))]
-    job = Training(f"keywords_{run}", settings, hash_files(("", path) for path in inputs), fewest)
+    inputs = [stage.DATA / "words.csv", *sorted(stage.DATA.glob("features/**/*.h5"))]
+    job = Training(run, settings, hash_files(("", path) for path in inputs), fewest)
     model, curve = train_metric(training, validation, settings, job.run)
-    job.finish(
-        model, curve, stage.KEYWORDS / "networks" / f"{run}.safetensors", stage.KEYWORDS / "curves"
-    )
+    job.finish(model, curve, stage.DATA / "networks" / f"{run}.safetensors", stage.DATA / "curves")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Trains a DFSL encoder with its base classifier."""
 
 from fiveshot.methods.dfsl.classifier import ClassifierTraining, train_classifier
-from fiveshot.methods.patches.segments import EventBank
+from fiveshot.methods.patches.training.events import EventBank
 from project import stage
 from project.trained import Training
 

@@ -2,7 +2,7 @@
 
 from fiveshot.core.model_file import ModelFile
 from fiveshot.methods.dfsl.generator import GeneratorTraining, train_generator
-from fiveshot.methods.patches.segments import EventBank
+from fiveshot.methods.patches.training.events import EventBank
 from project import stage
 from project.trained import Training
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fiveshot.methods.baselines.official_segments import official_patch
 from fiveshot.methods.metric.training import MetricTraining, train_metric
-from fiveshot.methods.patches.segments import EventBank
+from fiveshot.methods.patches.training.events import EventBank
 from project import stage
 from project.trained import Training
 

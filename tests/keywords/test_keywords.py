@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import numpy as np
@@ -9,7 +10,6 @@ import torch
 from fiveshot.keywords.figures import write_figures
 from fiveshot.keywords.protocol import (
     SWEEP_TRIALS,
-    Trial,
     choose_keywords,
     evaluate_reading,
     summarise,
@@ -71,7 +71,9 @@ def test_an_episode_draws_from_one_reader(tmp_path):
     readers = [set(examples.distinct_classes(rng, 10, 10) // 12) for _ in range(20)]
     assert {len(used) for used in readers} == {1}
     assert set.union(*readers) == {0, 1}
-    assert examples.patches(rng, 0, 21, 51).shape == (21, 51, 128)
+    patches = examples.patches(rng, 0, np.arange(7), 51)
+    assert patches.shape == (7, 51, 128)
+    assert (pickle.loads(pickle.dumps(examples)).patches(rng, 0, np.arange(7), 51) == patches).all()
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +93,7 @@ def scores():
 
 
 def test_the_protocol_is_perfect_on_copies_and_near_chance_on_noise(scores):
-    by_keyword = scores.set_index(["p", "n", "x", "keyword"]).loc[tuple(vars(Trial(p=5)).values())]
+    by_keyword = scores.query("p == 5 and n == 0 and x == 0").set_index("keyword")
     assert by_keyword.loc["same", "auprc"] == pytest.approx(100)
     assert by_keyword.loc["noise", "auprc"] < 40
 

@@ -14,7 +14,7 @@ from fiveshot.methods.dfsl.generator import GeneratorTraining, train_generator
 from fiveshot.methods.metric.training import MetricTraining, train_metric
 from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.network.encoders import EncoderSettings
-from fiveshot.methods.patches.segments import EventBank, MaskingSettings, masked
+from fiveshot.methods.patches.training.events import EventBank, MaskingSettings, masked
 from fiveshot.simulation.scenes import Scene, SceneSettings
 from fiveshot.training.loop import Run
 

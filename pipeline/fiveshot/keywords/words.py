@@ -1,10 +1,8 @@
 """The table of all words, with each reader's role, and the half-second patches around them."""
 
-from collections.abc import Callable
-from functools import cached_property, lru_cache
+from contextlib import ExitStack
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
@@ -13,12 +11,12 @@ from fiveshot.core.arrays import Floats, Integers
 from fiveshot.core.errors import InputError
 from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
 from fiveshot.methods.patches.front_end.mel import MelSettings
+from fiveshot.methods.patches.front_end.store import read_store
 
 FEATURES = MelSettings(scaling="log", rate=16_000, fft=1024, window=400, hop=160, bands=128)
 PATCH_FRAMES = 51
 READER_RATIO = {"training": 138, "validation": 15, "test": 30}
 STATISTICS_CLASSES = 200
-OPEN_STORES = 128
 
 
 def assign_roles(readers: list[str], seed: int) -> dict[str, str]:
@@ -38,9 +36,9 @@ def read_words(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, dtype=texts, keep_default_na=False)
 
 
-def first_frames(middles: Floats) -> Integers:
+def first_frames(middle_seconds: Floats) -> Integers:
     """Where the patches centred on these times start."""
-    return np.round(middles / FEATURES.frame_seconds).astype(int) - PATCH_FRAMES // 2
+    return np.round(middle_seconds / FEATURES.frame_seconds).astype(int) - PATCH_FRAMES // 2
 
 
 class WordExamples:
@@ -58,21 +56,20 @@ class WordExamples:
             self._classes += [
                 list(zip(instances["recording"], instances["first"], strict=True))
                 for _, instances in spoken.groupby("word")
-                if len(instances) >= fewest_instances
+                if len(instances) >= max(2, fewest_instances)
             ]
             self._readers.append(range(before, len(self._classes)))
         self.size = sum(map(len, self._classes))
 
-    @cached_property
-    def _spectrogram(self) -> Callable[[str], h5py.Dataset]:
-        return lru_cache(OPEN_STORES)(
-            lambda name: h5py.File(self._stores / f"{name}.h5")["spectrogram"]
-        )
+    def class_size(self, label: int) -> int:
+        return len(self._classes[label])
 
     def statistics(self) -> tuple[float, float]:
         rng = np.random.default_rng(0)
         labels = rng.permutation(len(self._classes))[:STATISTICS_CLASSES]
-        patches = np.array([self.patches(rng, label, 2, PATCH_FRAMES) for label in labels])
+        patches = np.array(
+            [self.patches(rng, label, np.arange(2), PATCH_FRAMES) for label in labels]
+        )
         return float(patches.mean()), float(patches.std())
 
     def distinct_classes(self, rng: Generator, wanted: int, fewest: int) -> Integers:
@@ -83,8 +80,13 @@ class WordExamples:
         sizes = np.array([len(classes) for classes in able])
         return rng.permutation(able[rng.choice(len(able), p=sizes / sizes.sum())])[:wanted]
 
-    def patches(self, rng: Generator, label: int, count: int, width: int) -> Floats:
-        instances = self._classes[label]
-        picks = [instances[i] for i in np.resize(rng.permutation(len(instances)), count)]
-        frames = [excerpt(self._spectrogram(name), at, at + PATCH_FRAMES) for name, at in picks]
+    def patches(self, rng: Generator, label: int, picks: Integers, width: int) -> Floats:
+        instances = [self._classes[label][i] for i in picks]
+        # No file stays open, so that the examples can be sent to a loader process.
+        with ExitStack() as stack:
+            spectrograms = {
+                name: stack.enter_context(read_store(self._stores / f"{name}.h5"))[0]
+                for name in {name for name, _ in instances}
+            }
+            frames = [excerpt(spectrograms[name], at, at + PATCH_FRAMES) for name, at in instances]
         return resized(np.stack(frames), width)

@@ -8,7 +8,7 @@ from fiveshot.methods.patches.front_end.excerpts import (
     official_starts,
     repeated,
 )
-from fiveshot.methods.patches.segments import MARGIN_FRAMES
+from fiveshot.methods.patches.training.events import MARGIN_FRAMES
 
 
 def official_patch(rng: Generator, event: Floats, width: int) -> Floats:

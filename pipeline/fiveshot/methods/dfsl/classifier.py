@@ -13,7 +13,12 @@ from fiveshot.core.model_file import ModelFile
 from fiveshot.core.weights import channels_last, weights_of
 from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings
 from fiveshot.methods.patches.network.encoders import EncoderSettings
-from fiveshot.methods.patches.segments import SHORTEST_FRAMES, EventBank, MaskingSettings, masked
+from fiveshot.methods.patches.training.events import (
+    SHORTEST_FRAMES,
+    EventBank,
+    MaskingSettings,
+    masked,
+)
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
 

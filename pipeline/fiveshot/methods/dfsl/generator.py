@@ -9,7 +9,6 @@ from numpy.random import Generator
 from pydantic import PositiveInt
 from torch import Tensor
 
-from fiveshot.core.arrays import Integers
 from fiveshot.core.devices import best_device
 from fiveshot.core.errors import InputError
 from fiveshot.core.model_file import ModelFile
@@ -17,7 +16,8 @@ from fiveshot.core.weights import weights_of, with_weights
 from fiveshot.methods.dfsl.classifier import classification_figures
 from fiveshot.methods.dfsl.network import Attention, DfslNetwork, DfslSettings
 from fiveshot.methods.patches.network.encoders import Encoder
-from fiveshot.methods.patches.segments import EventBank, patch_of
+from fiveshot.methods.patches.training.episodes import shots_and_rest
+from fiveshot.methods.patches.training.events import EventBank, patch_of
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
 
@@ -37,9 +37,13 @@ class GeneratorTraining(LoopSettings):
 @dataclass
 class GeneratorEpisode:
     support: Tensor
+    """(novel classes, shots, size)."""
     remaining: Tensor
+    """(other classes,): the numbers of the classes that stay base classes."""
     queries: Tensor
+    """(queries, size)."""
     labels: Tensor
+    """(queries,): positions among the novel classes, and then among the remaining ones."""
 
 
 class GeneratorLearner(Learner[GeneratorEpisode]):
@@ -56,11 +60,13 @@ class GeneratorLearner(Learner[GeneratorEpisode]):
         encoder = network.encoder.requires_grad_(False).eval().to(best_device())
         rng = np.random.default_rng(seed)
         self._seen, self._unseen = (_embedded(rng, encoder, part) for part in bank.split())
+        self._splittable = [label for label, seen in enumerate(self._seen) if len(seen) >= 2]
 
     def batch(self, number: int, held_out: bool) -> GeneratorEpisode:
         rng, settings = np.random.default_rng([self._seed, held_out, number]), self._settings
-        order = rng.permutation(len(self._seen))
         ways = settings.novel_classes
+        novel = rng.choice(self._splittable, ways, replace=False)
+        order = np.r_[novel, np.delete(np.arange(len(self._seen)), novel)]
         labels = np.r_[
             np.arange(settings.novel_queries) % ways,
             rng.integers(ways, len(order), settings.base_queries),
@@ -68,12 +74,13 @@ class GeneratorLearner(Learner[GeneratorEpisode]):
         support, queries = [], []
         for label in np.unique(np.r_[np.arange(ways), labels]):
             seen, unseen = self._seen[order[label]], self._unseen[order[label]]
-            shots = settings.shots if label < ways else 0
-            picks = _distinct(rng, len(seen), shots + int(np.sum(labels == label)))
-            if shots:
-                support.append(seen[picks[:shots]])
-            source = unseen if held_out and len(unseen) else seen
-            queries.append(source[picks[shots:] % len(source)])
+            shots, rest = shots_and_rest(rng, len(seen), settings.shots if label < ways else 0)
+            if label < ways:
+                support.append(seen[shots])
+            source = (
+                unseen[rng.permutation(len(unseen))] if held_out and len(unseen) else seen[rest]
+            )
+            queries.append(source[np.arange(np.sum(labels == label)) % len(source)])
         return GeneratorEpisode(
             torch.stack(support),
             torch.from_numpy(order[ways:]),
@@ -84,11 +91,6 @@ class GeneratorLearner(Learner[GeneratorEpisode]):
     def measure(self, batch: GeneratorEpisode) -> dict[str, Tensor]:
         logits = self.network.episode_logits(batch.support, batch.remaining, batch.queries)
         return classification_figures(logits, batch.labels)
-
-
-def _distinct(rng: Generator, available: int, count: int) -> Integers:
-    """Indices that repeat only when the class is too small."""
-    return np.resize(rng.permutation(available), count)
 
 
 @torch.no_grad()
@@ -107,10 +109,10 @@ def _embedded(rng: Generator, encoder: Encoder, bank: EventBank) -> list[Tensor]
 def train_generator(
     classifier: ModelFile, bank: EventBank, settings: GeneratorTraining, run: Run
 ) -> tuple[ModelFile, pd.DataFrame]:
-    if len(bank.names) <= settings.novel_classes:
+    if (usable := sum(len(events) >= 2 for events in bank.events)) <= settings.novel_classes:
         raise InputError(
-            f"the training set has {len(bank.names)} classes, but the generator needs more than"
-            f" novel_classes ({settings.novel_classes})"
+            f"the training set has {usable} classes with two or more events, but the generator"
+            f" needs more than novel_classes ({settings.novel_classes})"
         )
     layout = DfslSettings(**{**classifier.settings["network"], "attention": settings.attention})
     network = with_weights(DfslNetwork(layout), classifier.tensors)

@@ -1,17 +1,14 @@
 """Episodic C-way K-shot training, for every metric-based method and any source of examples."""
 
 import math
-from itertools import cycle, islice
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 import torch
-from numpy.random import Generator
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from torch import Tensor
 
-from fiveshot.core.arrays import Floats, Integers
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.weights import channels_last, weights_of
 from fiveshot.methods.metric.networks import (
@@ -20,8 +17,13 @@ from fiveshot.methods.metric.networks import (
     MetricNetwork,
     MetricSettings,
 )
-from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.network.encoders import EncoderSettings
+from fiveshot.methods.patches.training.episodes import (
+    ClassExamples,
+    Episode,
+    EpisodeShape,
+    draw_episode,
+)
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
 
@@ -38,10 +40,11 @@ class MetricTraining(LoopSettings):
     ways: int = Field(default=10, ge=2)
     shots: PositiveInt = 5
     queries: PositiveInt = 16
+    """For each class, or as many as it has beside its shots."""
     open_set: bool = False
     """Two ways: one class against a mixture of the others."""
     epochs: PositiveFloat = 20
-    """Patches drawn for each example in the training set."""
+    """Patches for each example in the training set, if every class could fill its queries."""
     episodes: PositiveInt | None = None
     """A fixed number, in place of `epochs`."""
     patience: PositiveInt | None = 3
@@ -55,27 +58,11 @@ class MetricTraining(LoopSettings):
         return self
 
 
-class Examples(Protocol):
-    @property
-    def features(self) -> MelSettings: ...
-
-    @property
-    def size(self) -> int: ...
-
-    def statistics(self) -> tuple[float, float]: ...
-
-    def distinct_classes(self, rng: Generator, wanted: int, fewest: int) -> Integers:
-        """Up to `wanted` classes that may share an episode; an error if `fewest` cannot."""
-
-    def patches(self, rng: Generator, label: int, count: int, width: int) -> Floats:
-        """Examples that repeat only when the class is too small."""
-
-
-class MetricLearner(Learner[Tensor]):
+class MetricLearner(Learner[Episode]):
     def __init__(
         self,
         network: MetricNetwork,
-        examples: tuple[Examples, Examples],
+        examples: tuple[ClassExamples, ClassExamples],
         settings: MetricTraining,
         seed: int,
     ) -> None:
@@ -85,35 +72,30 @@ class MetricLearner(Learner[Tensor]):
         self.network, self._examples, self._settings, self._seed = network, examples, settings, seed
         self.chance = 1 / settings.ways
 
-    def batch(self, number: int, held_out: bool) -> Tensor:
-        """(ways, shots + queries, frames, bands)."""
+    def batch(self, number: int, held_out: bool) -> Episode:
         rng, settings = np.random.default_rng([self._seed, held_out, number]), self._settings
-        examples, count = self._examples[held_out], settings.shots + settings.queries
-        width, fewest = settings.encoder.frames, 2 if held_out else settings.ways
+        examples = self._examples[held_out]
+        shape = EpisodeShape(settings.shots, settings.queries, settings.encoder.frames)
         wanted = 1 + OPEN_SET_CLASSES if settings.open_set else settings.ways
-        classes = examples.distinct_classes(rng, wanted, fewest).tolist()
-        if not settings.open_set:
-            return torch.from_numpy(
-                np.stack([examples.patches(rng, c, count, width) for c in classes])
-            )
-        mixed = [examples.patches(rng, c, 1, width)[0] for c in islice(cycle(classes[1:]), count)]
-        return torch.from_numpy(np.stack([examples.patches(rng, classes[0], count, width), mixed]))
+        classes = examples.distinct_classes(rng, wanted, 2 if held_out else settings.ways).tolist()
+        ways = [classes[:1], classes[1:]] if settings.open_set else [[label] for label in classes]
+        return draw_episode(rng, examples, ways, shape)
 
     def error(self, figures: dict[str, float]) -> float:
         # On unseen classes the loss rises with confidence long before accuracy stops improving.
         return 1 - figures["held_out_accuracy"]
 
-    def measure(self, batch: Tensor) -> dict[str, Tensor]:
-        embedded = self.network.encoder(batch.flatten(0, 1)).unflatten(0, batch.shape[:2])
-        support, queries = embedded.split([self._settings.shots, self._settings.queries], dim=1)
-        labels = torch.arange(len(batch), device=batch.device).repeat_interleave(queries.shape[1])
-        logits = self.network.episode_logits(support, queries.flatten(0, 1))
-        accuracy = (logits.argmax(1) == labels).float().mean()
-        return {"loss": self.network.loss(logits, labels), "accuracy": accuracy}
+    def measure(self, batch: Episode) -> dict[str, Tensor]:
+        # One pass, so that batch norm treats the support and the queries alike.
+        embedded = self.network.encoder(torch.cat([batch.support.flatten(0, 1), batch.queries]))
+        support = embedded[: -len(batch.queries)].unflatten(0, batch.support.shape[:2])
+        logits = self.network.episode_logits(support, embedded[-len(batch.queries) :])
+        accuracy = (logits.argmax(1) == batch.labels).float().mean()
+        return {"loss": self.network.loss(logits, batch.labels), "accuracy": accuracy}
 
 
 def train_metric(
-    training: Examples, held_out: Examples, settings: MetricTraining, run: Run
+    training: ClassExamples, held_out: ClassExamples, settings: MetricTraining, run: Run
 ) -> tuple[ModelFile, pd.DataFrame]:
     torch.manual_seed(run.seed)
     network = channels_last(METRIC_NETWORKS[settings.method](settings.encoder))

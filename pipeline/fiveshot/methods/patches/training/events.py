@@ -123,10 +123,12 @@ class EventBank:
             )
         return rng.permutation(len(self.names))[:wanted]
 
-    def patches(self, rng: Generator, label: int, count: int, width: int) -> Floats:
-        events = self.events[label]
-        picks = np.resize(rng.choice(len(events), min(count, len(events)), replace=False), count)
-        return np.stack([self.cut(rng, events[i], width) for i in picks])
+    def patches(self, rng: Generator, label: int, picks: Integers, width: int) -> Floats:
+        """(picks, width, bands): one patch from each of these events of one class."""
+        return np.stack([self.cut(rng, self.events[label][i], width) for i in picks])
+
+    def class_size(self, label: int) -> int:
+        return len(self.events[label])
 
     def draw(self, rng: Generator, classes: Integers, width: int) -> Floats:
         """One patch from a random event of each of these classes."""
