@@ -14,13 +14,17 @@ from project.decoded import Scored
 def gather(system: str) -> SystemRun:
     scored = Scored(system, "validation")
     stored = json.loads((stage.REPORTS / f"{system}.json").read_bytes())
+    network = stage.param("systems", system, "network")
+    curves = [stage.CURVES / f"{kind}_{network}.csv" for kind in stage.TRAINING_KINDS]
     return SystemRun(
         system,
         score(stage.SUBMISSIONS / system / "validation.csv", stage.RAW / "validation"),
         scored.scores,
         scored.events(),
+        scored.decoding.threshold,
         pd.read_csv(stage.SWEEPS / f"{system}.csv"),
         stored["tuning"],
+        {path.stem: pd.read_csv(path) for path in curves if path.exists()},
         stored["provenance"],
     )
 
@@ -33,7 +37,6 @@ def main() -> None:
         stage.DEMO_NAME if source == "demo" else Path(source).name,
         [gather(system) for system in stage.param("systems")],
         {r: (stage.PICTURES / f"{r.key}.jpg").read_bytes() for r in stage.recordings("validation")},
-        {path.stem: pd.read_csv(path) for path in sorted(stage.CURVES.glob("[!.]*.csv"))},
     )
 
 

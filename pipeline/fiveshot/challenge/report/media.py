@@ -2,23 +2,35 @@
 
 import base64
 import io
+from dataclasses import dataclass
 
-import numpy as np
 import soundfile
-import soxr
 from matplotlib.figure import Figure
-from matplotlib.image import imsave
+from matplotlib.ticker import MaxNLocator
 
+from fiveshot.audio.pictures import View, picture
+from fiveshot.audio.playback import PLAYBACK_RATE, playable
 from fiveshot.audio.samples import Audio
-from fiveshot.survey.overview import coarse_spectrogram
 
 COLUMNS = 1200
-PLAYBACK_RATE = 32_000
+CLOSE_UP_PIXELS = (240, 150)
 MARGIN_SECONDS = 0.3
-LONGEST_CLIP_SECONDS = 3
-# Recordings above this rate are slowed down, since their calls are likely ultrasonic.
-ULTRASONIC_RATE = 96_000
-SLOWDOWN = 10
+LONGEST_CLIP_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Tick:
+    percent: float
+    text: str
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    view: View
+    picture: str
+    sound: str
+    heard: tuple[float, float]
+    """The stretch of the recording that the sound holds, in seconds."""
 
 
 def data_address(kind: str, content: bytes) -> str:
@@ -27,28 +39,41 @@ def data_address(kind: str, content: bytes) -> str:
 
 def spectrogram_picture(audio: Audio) -> bytes:
     """A JPEG of the whole recording, of the same size however long that is."""
-    decibels = coarse_spectrogram(audio, COLUMNS)
-    rows = decibels.reshape(-1, 2, COLUMNS).max(axis=1)
-    # Each row's usual level is taken out, or low rumble would drown the calls.
-    rows -= np.percentile(rows, 20, axis=1, keepdims=True)
-    picture, loud = io.BytesIO(), max(6.0, float(np.percentile(rows, 99.8)))
-    imsave(picture, rows, 0, loud, "gray_r", "jpeg", "lower", pil_kwargs={"quality": 55})
-    return picture.getvalue()
+    return picture(audio, View(0, audio.seconds, 0, audio.rate / 2), COLUMNS, 128, quality=60)
 
 
-def clip_address(audio: Audio, start: float, end: float) -> str:
-    slowdown = SLOWDOWN if audio.rate > ULTRASONIC_RATE else 1
-    rate = audio.rate / slowdown
-    first = round(start * audio.rate - MARGIN_SECONDS * rate)
-    last = min(end * audio.rate + MARGIN_SECONDS * rate, first + LONGEST_CLIP_SECONDS * rate)
-    samples = soxr.resample(audio.read(first, round(last)), rate, PLAYBACK_RATE)
-    clip = io.BytesIO()
-    levelled = 0.7 * samples / (np.abs(samples).max() + 1e-12)
-    soundfile.write(clip, levelled, PLAYBACK_RATE, format="MP3", compression_level=0.7)
-    return data_address("audio/mpeg", clip.getvalue())
+def close_up(audio: Audio, start: float, end: float, view: View, speed: float) -> CloseUp:
+    clip = playable(
+        audio,
+        start,
+        end,
+        speed,
+        margin_seconds=MARGIN_SECONDS,
+        longest_seconds=LONGEST_CLIP_SECONDS,
+    )
+    sound = io.BytesIO()
+    soundfile.write(sound, clip.samples, PLAYBACK_RATE, format="MP3", compression_level=0.7)
+    return CloseUp(
+        view,
+        data_address("image/jpeg", picture(audio, view, *CLOSE_UP_PIXELS, quality=65)),
+        data_address("audio/mpeg", sound.getvalue()),
+        (clip.start, clip.end),
+    )
+
+
+def ticks(low: float, high: float, unit: str, most: int = 4) -> list[Tick]:
+    """Round values along an axis. The last one carries the unit."""
+    if unit == "Hz" and high > 2000:
+        low, high, unit = low / 1000, high / 1000, "kHz"
+    rounded = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
+    values = [value for value in rounded if max(low, 0) <= value <= high]
+    return [
+        Tick(100 * (v - low) / (high - low), f"{v:.10g} {unit if v == values[-1] else ''}".strip())
+        for v in values
+    ]
 
 
 def figure_address(figure: Figure) -> str:
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=130)
-    return data_address("image/png", picture.getvalue())
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format="png", dpi=120)
+    return data_address("image/png", drawn.getvalue())
