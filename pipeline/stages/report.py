@@ -14,8 +14,6 @@ from project.decoded import Scored
 def gather(system: str) -> SystemRun:
     scored = Scored(system, "validation")
     stored = json.loads((stage.REPORTS / f"{system}.json").read_bytes())
-    network = stage.param("systems", system, "network")
-    curves = [stage.CURVES / f"{kind}_{network}.csv" for kind in stage.TRAINING_KINDS]
     return SystemRun(
         system,
         score(stage.SUBMISSIONS / system / "validation.csv", stage.RAW / "validation"),
@@ -24,7 +22,7 @@ def gather(system: str) -> SystemRun:
         scored.decoding.threshold,
         pd.read_csv(stage.SWEEPS / f"{system}.csv"),
         stored["tuning"],
-        {path.stem: pd.read_csv(path) for path in curves if path.exists()},
+        {path.stem: pd.read_csv(path) for path in stage.curves(system)},
         stored["provenance"],
     )
 
@@ -35,7 +33,7 @@ def main() -> None:
         stage.RESULTS / "report.html",
         # The report gets passed around, so it names the folder and not the way there.
         stage.DEMO_NAME if source == "demo" else Path(source).name,
-        [gather(system) for system in stage.param("systems")],
+        [gather(system) for system in stage.systems()],
         {r: (stage.PICTURES / f"{r.key}.jpg").read_bytes() for r in stage.recordings("validation")},
     )
 

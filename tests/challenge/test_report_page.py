@@ -1,7 +1,6 @@
 import base64
 import io
 import re
-import shutil
 
 import numpy as np
 import pandas as pd
@@ -25,7 +24,9 @@ CALLS = np.c_[np.arange(1, 11), np.arange(1, 11) + 0.1]
 def write_recording(path, rate, hz):
     seconds = np.arange(12 * rate) / rate
     samples = np.random.default_rng(0).normal(0.5, 1e-4, len(seconds))
-    samples += 0.01 * np.sin(2 * np.pi * hz * seconds) * (seconds % 1 < 0.1) * (abs(seconds - 6) < 5)
+    samples += (
+        0.01 * np.sin(2 * np.pi * hz * seconds) * (seconds % 1 < 0.1) * (abs(seconds - 6) < 5)
+    )
     path.parent.mkdir(exist_ok=True)
     soundfile.write(f"{path}.wav", samples, rate, "FLOAT")
     table = pd.DataFrame(CALLS, columns=["Starttime", "Endtime"]).assign(Q="POS")

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from matplotlib.image import imsave
 from scipy.fft import next_fast_len
-from scipy.ndimage import median_filter
+from scipy.ndimage import gaussian_filter, median_filter
 
 from fiveshot.audio.measurements import measure
 from fiveshot.audio.samples import Audio
@@ -25,8 +25,7 @@ SHORTEST_WINDOW = 16
 # A close-up is this many calls wide.
 CONTEXT = 3
 # Noise is never stretched over the colours, nor does a very loud call flatten the rest.
-LEAST_RANGE_DB, MOST_RANGE_DB = 26, 60
-NOISE_DB = 2
+LEAST_RANGE_DB, MOST_RANGE_DB = (13, 26), 60
 # A band that a filter or a codec emptied stays dark.
 DEEPEST_FLOOR_DB = 30
 HUM_DIMMING = 0.6
@@ -52,7 +51,9 @@ class View:
 
 def call_band(audio: Audio, calls: Intervals) -> tuple[float, float]:
     """The frequencies that these calls usually lie between, in Hz."""
-    low, high = measure(audio, calls, None)[["LowFreq", "HighFreq"]].median()
+    bounds = measure(audio, calls)[["LowFreq", "HighFreq"]]
+    # A call that is too faint to measure is given the whole band.
+    low, high = bounds[bounds["HighFreq"] - bounds["LowFreq"] < audio.rate / 2].median()
     return (float(low), float(high)) if low < high else (0, audio.rate / 2)
 
 
@@ -101,7 +102,9 @@ def spectrogram(audio: Audio, view: View, width: int, height: int) -> Floats:
 
     position = np.minimum(frequencies * fft / audio.rate, bins - 1)
     below, share = position.astype(int), position % 1
-    decibels = 10 * np.log10(power + 1e-20)
+    # Evening out the speckle of noise lets a long, faint tone show. On a root of the power, so that
+    # loud calls do not spread.
+    decibels = 40 * np.log10(gaussian_filter(power**0.25, (0.8, 0.5), mode="nearest") + 1e-5)
     rows = (1 - share) * decibels[:, below] + share * decibels[:, np.minimum(below + 1, bins - 1)]
     return np.where(is_recorded, rows.T, np.nan)
 
@@ -109,9 +112,11 @@ def spectrogram(audio: Audio, view: View, width: int, height: int) -> Floats:
 def picture(audio: Audio, view: View, width: int, height: int, quality: int = 88) -> bytes:
     """A JPEG of the view, in which brightness is level above the background."""
     levels = _above_background(spectrogram(audio, view, width, height))
-    loudest = max(LEAST_RANGE_DB, float(np.percentile(levels, 99.95)))
+    lower, median, peak = np.percentile(levels, [15, 50, 99.95])
+    speckle = median - lower
+    loudest = max(np.clip(4.5 * speckle, *LEAST_RANGE_DB), peak)
     jpeg, options = io.BytesIO(), {"quality": quality}
-    quietest = max(NOISE_DB, loudest - MOST_RANGE_DB)
+    quietest = max(min(speckle / 3, 2), loudest - MOST_RANGE_DB)
     imsave(jpeg, levels, quietest, loudest, "magma", "jpeg", "lower", pil_kwargs=options)
     return jpeg.getvalue()
 

@@ -73,7 +73,9 @@ def playable(
     samples = np.pad(samples, (0, max(0, 2 * fade - len(samples))))
     # Drift and rumble are not heard, but would set the level.
     high_pass = butter(2, RUMBLE_HZ, "highpass", fs=PLAYBACK_RATE, output="sos")
-    samples = sosfiltfilt(high_pass, samples, padlen=min(len(samples) - 1, PLAYBACK_RATE // 10))
+    samples = sosfiltfilt(
+        high_pass, samples, padtype="even", padlen=min(len(samples) - 1, 10 * fade)
+    )
     samples[:fade] *= np.linspace(0, 1, fade)
     samples[-fade:] *= np.linspace(1, 0, fade)
     samples *= PEAK_LEVEL / max(np.abs(samples).max(), QUIETEST_PEAK)

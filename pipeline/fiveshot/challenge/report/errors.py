@@ -37,13 +37,14 @@ def examine(events: Events, scores: Events, queries: ClassEvents, most: int) -> 
     for i in np.argsort(-false_alarms.scores, kind="stable")[:most]:
         span = false_alarms.times[i]
         reason = _near_match(span, queries.positives, "a call") or "Nothing is marked here."
-        worst.append(Error("false", *span, f"Confidence {false_alarms.scores[i]:.2f}. {reason}"))
+        confidence = f"Confidence {false_alarms.scores[i]:.2f}."
+        worst.append(Error("false", span[0], span[1], f"{confidence} {reason}"))
     # The miss that scored least is the one that no threshold would have saved.
     best = _best_scores(scores, misses)
     for i in np.argsort(best, kind="stable")[:most]:
         score = f"Scored {best[i]:.2f} at best." if best[i] else f"Scored under {LOWEST_SCORE}."
         reason = _near_match(misses[i], events.times, "a prediction") or "Nothing was predicted."
-        worst.append(Error("miss", *misses[i], f"{score} {reason}"))
+        worst.append(Error("miss", misses[i, 0], misses[i, 1], f"{score} {reason}"))
     return Outcome(events.times[hit], false_alarms.times, misses, worst)
 
 

@@ -71,7 +71,7 @@ def inspect(
         inspections = []
         for events, scores in systems:
             outcome = examine(events, scores, queries, errors_per_kind)
-            cards = [card(outcome, "shot", *shots[0], "The first of the five examples.")]
+            cards = [card(outcome, "shot", shots[0, 0], shots[0, 1], "The first of the five.")]
             cards += [card(outcome, e.kind, e.start, e.end, e.explanation) for e in outcome.worst]
             inspections.append(Inspection(_bars(shots, outcome, whole), cards, len(events) > 0))
     return RecordingPart(recording, whole, speed, close_ups, inspections)
