@@ -5,11 +5,9 @@ from pathlib import Path
 import numpy as np
 from soundfile import SoundFile
 
-from fiveshot.audio.metadata import Metadata
-from fiveshot.audio.riff import wav_layout
+from fiveshot.audio.reading.metadata import CLIP_TAG, Metadata
+from fiveshot.audio.reading.riff import wav_layout
 from fiveshot.core.arrays import Floats
-
-CLIP_TAG = "fiveshot clip"
 
 
 def write_clip(path: Path, samples: Floats, rate: int) -> None:
@@ -20,10 +18,6 @@ def write_clip(path: Path, samples: Floats, rate: int) -> None:
         clip.write(samples)
 
 
-def is_tagged(metadata: Metadata) -> bool:
-    return metadata.software.startswith(CLIP_TAG)
-
-
 def is_own_clip(path: Path) -> bool:
     """Reads the header alone."""
-    return is_tagged(Metadata.of(wav_layout(path)))
+    return Metadata.of(wav_layout(path)).is_own_clip

@@ -1,6 +1,5 @@
 """When a recording began. A stated time zone is kept; none is guessed, and nor is a date."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,10 +8,11 @@ from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from soundfile import LibsndfileError, SoundFile
+from soundfile import LibsndfileError
 
-from fiveshot.audio.metadata import Metadata
-from fiveshot.audio.riff import wav_layout
+from fiveshot.audio.reading.exact import open_by_content
+from fiveshot.audio.reading.metadata import Metadata
+from fiveshot.audio.reading.riff import wav_layout
 from fiveshot.core.errors import InputError
 
 # A clock that was never set starts from 1970 or 1980.
@@ -104,7 +104,7 @@ def _metadata(path: Path) -> Metadata:
     """A file that cannot be read still has a name to go by."""
     with suppress(OSError, LibsndfileError):
         if path.is_file() and path.suffix.lower() == ".flac":
-            with SoundFile(os.open(path, os.O_RDONLY)) as file:
+            with open_by_content(path) as file:
                 return Metadata(comment=file.comment)
         return Metadata.of(wav_layout(path) if path.is_file() else None)
     return Metadata()

@@ -6,41 +6,18 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fiveshot.audio.reading.kinds import (
+    NOT_SOUND,
+    OPENING_BYTES,
+    READABLE,
+    SOUND_OPENING,
+    TEXT_OPENING,
+    advice_for,
+)
 from fiveshot.core.errors import InputError
 
-
-def _suffixes(names: str) -> frozenset[str]:
-    return frozenset(f".{name}" for name in names.split())
-
-
-READABLE = _suffixes(
-    "wav wave bwf rf64 bw64 w64 aif aiff aifc caf au snd sph flac wv ape tta mp3 mp2 mpga m4a m4b"
-    " aac alac ac3 ogg oga opus spx wma amr awb 3ga mka weba"
-    " mp4 m4v mov 3gp 3g2 avi mkv webm wmv asf mts m2ts mpg mpeg ogv flv"
-)
-NOT_SOUND = _suffixes(
-    "csv tsv txt log md json xml yaml yml toml ini cfg config html htm pdf rtf doc docx odt ppt"
-    " pptx xls xlsx xlsm ods numbers textgrid svl eaf parquet feather db sqlite mdb accdb rds rdata"
-    " rda png jpg jpeg gif bmp tif tiff svg eps webp heic ico thm gpx kml kmz shp shx dbf prj gpkg"
-    " py pyc r ipynb exe dll lnk url m3u m3u8 pls cue pk pkf sfk asd reapeaks dvc fiveshot"
-    " safetensors npy npz pt ckpt sm4dump sm4s miniconfig"
-)
-ADVICE = {
-    _suffixes("wac w4v"): "Wildlife Acoustics' own format; convert it to WAV with Kaleidoscope",
-    _suffixes("sud"): "SoundTrap's own format; convert it to WAV with SoundTrap Host",
-    _suffixes("raw pcm"): "bare samples, with no header to give their rate; convert them to WAV",
-    _suffixes("zc"): "a zero-crossing file, which holds no sound",
-    _suffixes("zip tar gz tgz bz2 xz 7z rar"): "packed; unpack it if it holds recordings",
-}
 # Kept by operating systems on cards and disks.
 SYSTEM_NAMES = ("__MACOSX", "System Volume Information", "$RECYCLE.BIN", "lost+found", "@eaDir")
-OPENING_BYTES = 512
-_SOUND_OPENING = re.compile(
-    rb"(RIF[FX]|RF64|BW64)....(WAVE|AVI )|riff\.|FORM....AIF|caff|\.snd|fLaC|OggS|wvpk|ID3|#!AMR"
-    rb"|....ftyp(M4A|mp4|iso|qt|3gp)|\x1aE\xdf\xa3|0&\xb2u",
-    re.DOTALL,
-)
-_TEXT_OPENING = re.compile(rb"[^\0-\x08\x0e-\x19]*")
 # AppleDouble twins, and outputs that are still being written.
 _LEFTOVER = re.compile(r"\._|\.\d+\.partial\.")
 
@@ -86,12 +63,6 @@ def find_audio(folder: Path) -> Listing:
     return Listing(sorted(recordings), dict(sorted(skipped.items())))
 
 
-def advice_for(name: str) -> str | None:
-    """What to do with a file of a known kind that cannot be read."""
-    suffix = Path(name).suffix.lower()
-    return next((advice for suffixes, advice in ADVICE.items() if suffix in suffixes), None)
-
-
 def _identity(path: Path) -> str:
     return os.path.normcase(os.path.realpath(path))
 
@@ -129,8 +100,8 @@ def _is_recording(entry: os.DirEntry[str]) -> bool:
     with Path(entry).open("rb") as file:
         opening = file.read(OPENING_BYTES)
     advice = advice_for(entry.name)
-    if _SOUND_OPENING.match(opening) and suffix != ".w4v":
+    if SOUND_OPENING.match(opening) and suffix != ".w4v":
         return True
-    if advice or not _TEXT_OPENING.fullmatch(opening):
+    if advice or not TEXT_OPENING.fullmatch(opening):
         raise InputError(advice or "not in a known audio format")
     return False

@@ -7,6 +7,8 @@ import numpy as np
 import soxr
 from numpy.typing import ArrayLike
 
+from fiveshot.audio.reading.mixing import HOP, MARGIN, mix
+from fiveshot.core import stopping
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
 
@@ -32,11 +34,12 @@ class Audio(ABC):
 
     def read(self, start: int, stop: int) -> Floats:
         """Samples `start` to `stop` as float32, with NaN and infinity as zero."""
+        stopping.check()
         samples = np.zeros(stop - start, np.float32)
         first, last = max(start, 0), min(stop, self.length)
         if first < last:
             samples[first - start : last - start] = self._read_inside(first, last)
-            samples[~(np.abs(samples) < LARGEST_SAMPLE)] = 0
+            _clear_corrupt(samples)
         return samples
 
     def resampled(self, rate: int) -> "Audio":
@@ -46,7 +49,32 @@ class Audio(ABC):
     def _read_inside(self, start: int, stop: int) -> Floats: ...
 
 
-class AudioArray(Audio):
+class Multichannel(Audio):
+    """One channel of a sound, or a mix of them all."""
+
+    channels: int
+
+    def _choose(self, channel: int | None, channels: int) -> None:
+        if channel is not None and not 1 <= channel <= channels:
+            raise InputError(f"{self.name}: there is no channel {channel}; it has {channels}")
+        self.channels, self._channel = channels, 1 if channels == 1 else channel
+
+    def _read_inside(self, start: int, stop: int) -> Floats:
+        if self._channel is not None:
+            return self._read_channels(start, stop)[:, self._channel - 1]
+        first, last = start // HOP * HOP - MARGIN, math.ceil(stop / HOP) * HOP + MARGIN
+        inside = self._read_channels(max(first, 0), min(last, self.length))
+        samples = np.zeros((last - first, self.channels), np.float32)
+        samples[max(-first, 0) :][: len(inside)] = inside
+        _clear_corrupt(samples)
+        return mix(samples)[start % HOP :][: stop - start]
+
+    @abstractmethod
+    def _read_channels(self, start: int, stop: int) -> Floats:
+        """(samples, channels)"""
+
+
+class AudioArray(Multichannel):
     """Samples in memory, shaped (samples,) or (samples, channels)."""
 
     def __init__(self, samples: ArrayLike, rate: int | None, channel: int | None = None) -> None:
@@ -59,15 +87,15 @@ class AudioArray(Audio):
             raise InputError(
                 f"{self.name}: its shape is {array.shape}, not (samples,) or (samples, channels)"
             )
-        self._channel = checked_channel(self.name, channel, self._samples.shape[1])
+        self._choose(channel, self._samples.shape[1])
 
-    def _read_inside(self, start: int, stop: int) -> Floats:
+    def _read_channels(self, start: int, stop: int) -> Floats:
         samples = self._samples[start:stop]
         if np.issubdtype(samples.dtype, np.integer):
             # From the type's whole range to -1 to 1, as a file of that type would be read.
             half = 2.0 ** (8 * samples.itemsize - 1)
             samples = (samples - (np.iinfo(samples.dtype).min + half)) / half
-        return mono(samples, self._channel)
+        return samples
 
 
 class _Resampled(Audio):
@@ -93,13 +121,5 @@ class _Resampled(Audio):
         return resampled[start - first * period : stop - first * period]
 
 
-def checked_channel(name: str, channel: int | None, channels: int) -> int | None:
-    if channel is not None and not 1 <= channel <= channels:
-        raise InputError(f"{name}: there is no channel {channel}; it has {channels}")
-    return 1 if channels == 1 else channel
-
-
-def mono(samples: Floats, channel: int | None) -> Floats:
-    if channel is not None:
-        return samples[:, channel - 1]
-    return samples @ np.full(samples.shape[1], 1 / samples.shape[1], np.float32)
+def _clear_corrupt(samples: Floats) -> None:
+    samples[~(np.abs(samples) < LARGEST_SAMPLE)] = 0

@@ -5,13 +5,14 @@ import struct
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from fiveshot.audio.riff import WavLayout
+from fiveshot.audio.reading.riff import WavLayout
 
 WAMD_FIELDS = {0x05: "timestamp", 0x0F: "te"}
 BWF_ORIGINATION = slice(320, 338)
 # No recording that was slowed down for human ears plays at such a rate.
 ULTRASONIC_RATE = 192_000
 LARGEST_EXPANSION = 100
+CLIP_TAG = "fiveshot clip"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Metadata:
             _text(chunks.get(b"ISFT", b"")),
             _text(chunks.get(b"bext", b"")[BWF_ORIGINATION]),
         )
+
+    @property
+    def is_own_clip(self) -> bool:
+        return self.software.startswith(CLIP_TAG)
 
     def expansion(self, file_rate: int) -> float:
         """How many times slower than life the file plays."""
