@@ -4,11 +4,11 @@ Seeking in these lands on the wrong samples, and their stated lengths are often 
 is decoded once, from its start, into a temporary file.
 """
 
+import errno
 import io
 import tempfile
 import threading
 import weakref
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
@@ -17,7 +17,9 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from fiveshot.audio.reading.endings import ends_early
 from fiveshot.audio.reading.frames import Frames, UnreadableError
+from fiveshot.audio.reading.riff import wav_layout
 from fiveshot.core import stopping
 from fiveshot.core.arrays import Floats
 
@@ -31,9 +33,7 @@ LONGEST_GAP_SECONDS = 3600
 # Encoders pad their ends, and differ on whether the stated length counts that.
 LENGTH_TOLERANCE_SECONDS = 0.3
 # The others' lengths are estimated from the bit rate.
-FORMATS_WITH_LENGTH = {"flac", "mov", "matroska", "wv", "ape", "tta", "caf", "aiff"}
-LONGEST_OGG_PAGE_BYTES = 65_307
-OGG_LAST_PAGE = 4
+FORMATS_WITH_LENGTH = {"flac", "mov", "matroska", "wv", "ape", "tta", "aiff"}
 
 
 def open_decoded(path: Path) -> Frames:
@@ -60,7 +60,12 @@ class DecodedFrames(Frames):
                     self._decode(container)
             except av.FFmpegError:
                 raise UnreadableError("its format is unknown, or its header is damaged") from None
-            self.is_cut_off |= _is_unfinished_ogg(file)
+            except OSError as error:
+                if error.errno != errno.ENOSPC:
+                    raise
+                folder = tempfile.gettempdir()
+                raise UnreadableError(f"{folder} has no room to decode it; set TMPDIR") from None
+            self.is_cut_off |= ends_early(file)
 
     def read(self, start: int, stop: int) -> Floats:
         with self._lock:
@@ -137,8 +142,10 @@ class DecodedFrames(Frames):
 def _container(file: BinaryIO) -> InputContainer:
     # Without a name FFmpeg goes by content, and without protocols a playlist can open nothing.
     nameless = io.FileIO(file.fileno(), closefd=False)
-    options = {"protocol_whitelist": "none", "ignore_length": "1"}
-    return av.open(nameless, "r", container_options=options, metadata_errors="replace")
+    options = {"protocol_whitelist": "none"}
+    if (layout := wav_layout(Path(file.name))) and layout.is_unfinished:
+        options["ignore_length"] = "1"
+    return av.open(nameless, "r", container_options=options)
 
 
 def _stated_seconds(container: InputContainer, stream: av.AudioStream) -> float:
@@ -150,16 +157,3 @@ def _stated_seconds(container: InputContainer, stream: av.AudioStream) -> float:
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0
-
-
-def _is_unfinished_ogg(file: BinaryIO) -> bool:
-    file.seek(0)
-    if file.read(4) != b"OggS":
-        return False
-    file.seek(max(0, file.seek(0, io.SEEK_END) - LONGEST_OGG_PAGE_BYTES))
-    _, found, page = file.read().rpartition(b"OggS\0")
-    with suppress(IndexError):
-        segments = page[22:][: page[21]]
-        is_whole = len(page) >= 22 + page[21] + sum(segments)
-        return bool(found) and not (is_whole and page[0] & OGG_LAST_PAGE)
-    return True

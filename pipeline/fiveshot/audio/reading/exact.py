@@ -12,7 +12,7 @@ import numpy as np
 from soundfile import LibsndfileError, SoundFile
 
 from fiveshot.audio.reading.frames import Frames
-from fiveshot.audio.reading.riff import WavLayout
+from fiveshot.audio.reading.riff import WavLayout, is_audio
 from fiveshot.core.arrays import Floats
 
 OPENINGS = (b"RIFF", b"RIFX", b"RF64", b"riff", b"FORM", b"caff", b".snd", b"NIST", b"fLaC")
@@ -52,9 +52,12 @@ def open_exact(path: Path, layout: WavLayout | None, resources: ExitStack) -> Fr
         if layout and (encoding := _wav_encoding(layout)):
             return _open_wav(path, layout, encoding, resources)
         with path.open("rb") as raw:
-            if layout or raw.read(4) not in OPENINGS:
-                return None
+            opening = raw.read(8)
+        if layout or not opening.startswith(OPENINGS):
+            return None
         file = resources.enter_context(open_by_content(path))
+        if file.subtype in EXACT_SUBTYPES and _is_unfinished_aiff(path, opening):
+            return _open_unfinished_aiff(path, file, resources)
         if file.subtype in EXACT_SUBTYPES and file.frames:
             sizes = _SIZES_IN_LOG.findall(file.extra_info)
             missing = max((int(stated) - int(real) for stated, real in sizes), default=0)
@@ -89,6 +92,23 @@ def _open_wav(
     samples = resources.enter_context(_Stretch(path, layout.offset, layout.size))
     file = resources.enter_context(SoundFile(samples, format="RAW", **encoding))
     return ExactFrames(file, layout.is_cut_off)
+
+
+def _is_unfinished_aiff(path: Path, opening: bytes) -> bool:
+    stated_end = 8 + int.from_bytes(opening[4:], "big")
+    with path.open("rb") as file:
+        return opening.startswith(b"FORM") and is_audio(file, stated_end, path.stat().st_size)
+
+
+def _open_unfinished_aiff(path: Path, header: SoundFile, resources: ExitStack) -> Frames:
+    # Having read the header, libsndfile leaves its descriptor at the first sample.
+    offset = os.lseek(header.name, 0, os.SEEK_CUR)
+    samples = resources.enter_context(_Stretch(path, offset, path.stat().st_size - offset))
+    endian = "LITTLE" if header.endian == "LITTLE" else "BIG"
+    file = SoundFile(
+        samples, "r", header.samplerate, header.channels, header.subtype, endian, "RAW"
+    )
+    return ExactFrames(resources.enter_context(file), is_cut_off=True)
 
 
 class _Stretch(io.FileIO):

@@ -33,7 +33,7 @@ SOUND_OPENING = re.compile(
     rb"|....ftyp(M4A|mp4|iso|qt|3gp)|\x1aE\xdf\xa3|0&\xb2u",
     re.DOTALL,
 )
-TEXT_OPENING = re.compile(rb"[^\0-\x08\x0e-\x19]*")
+TEXT_OPENING = re.compile(rb"[^\0-\x08\x0e-\x19]*|\xff\xfe([\t-~]\0){4}.*", re.DOTALL)
 
 
 def advice_for(name: str) -> str | None:

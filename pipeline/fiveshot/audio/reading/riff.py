@@ -88,12 +88,12 @@ def _true_size(file: BinaryIO, offset: int, stated: int, end: int) -> int:
     # Past 4 GiB the stated size has wrapped around.
     wrapped = stated + max(0, end - offset - stated) // SIZE_LIMIT * SIZE_LIMIT
     for size in (stated, wrapped):
-        if size and offset + size <= end and not _is_audio(file, offset + size, end):
+        if size and offset + size <= end and not is_audio(file, offset + size, end):
             return size
     return _closing_chunks_start(file, offset, end) - offset
 
 
-def _is_audio(file: BinaryIO, position: int, end: int) -> bool:
+def is_audio(file: BinaryIO, position: int, end: int) -> bool:
     """Whether what stands from here on is sound, and not chunks, tags or padding."""
     if end - position <= LONGEST_LITTER_BYTES:
         return False
