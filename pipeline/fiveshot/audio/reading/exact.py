@@ -28,7 +28,7 @@ WAV_SUBTYPES = {
     (6, 1): "ALAW",
     (7, 1): "ULAW",
 }
-EXACT_SUBTYPES = {*WAV_SUBTYPES.values(), "PCM_S8"}
+SAMPLE_BYTES = {subtype: size for (_, size), subtype in WAV_SUBTYPES.items()} | {"PCM_S8": 1}
 # libsndfile shortens a cut-off AIFF, W64 or AU without an error, and tells only its log.
 _SIZES_IN_LOG = re.compile(r"(?:SSND|riff|data|Data Size) *: (\d+) \(should be (\d+)\)")
 LONGEST_HEADER_BYTES = 128
@@ -52,13 +52,14 @@ def open_exact(path: Path, layout: WavLayout | None, resources: ExitStack) -> Fr
         if layout and (encoding := _wav_encoding(layout)):
             return _open_wav(path, layout, encoding, resources)
         with path.open("rb") as raw:
-            opening = raw.read(8)
-        if layout or not opening.startswith(OPENINGS):
-            return None
+            if layout or raw.read(4) not in OPENINGS:
+                return None
         file = resources.enter_context(open_by_content(path))
-        if file.subtype in EXACT_SUBTYPES and _is_unfinished_aiff(path, opening):
-            return _open_unfinished_aiff(path, file, resources)
-        if file.subtype in EXACT_SUBTYPES and file.frames:
+        if file.subtype not in SAMPLE_BYTES:
+            return None
+        if file.format in ("AIFF", "CAF") and (whole := _open_unfinished(path, file, resources)):
+            return whole
+        if file.frames:
             sizes = _SIZES_IN_LOG.findall(file.extra_info)
             missing = max((int(stated) - int(real) for stated, real in sizes), default=0)
             frames = ExactFrames(file, is_cut_off=missing > LONGEST_HEADER_BYTES)
@@ -94,21 +95,20 @@ def _open_wav(
     return ExactFrames(file, layout.is_cut_off)
 
 
-def _is_unfinished_aiff(path: Path, opening: bytes) -> bool:
-    stated_end = 8 + int.from_bytes(opening[4:], "big")
-    with path.open("rb") as file:
-        return opening.startswith(b"FORM") and is_audio(file, stated_end, path.stat().st_size)
-
-
-def _open_unfinished_aiff(path: Path, header: SoundFile, resources: ExitStack) -> Frames:
+def _open_unfinished(path: Path, header: SoundFile, resources: ExitStack) -> Frames | None:
+    """An AIFF or CAF file, if its audio goes on after its stated end."""
     # Having read the header, libsndfile leaves its descriptor at the first sample.
-    offset = os.lseek(header.name, 0, os.SEEK_CUR)
-    samples = resources.enter_context(_Stretch(path, offset, path.stat().st_size - offset))
+    offset, end = os.lseek(header.name, 0, os.SEEK_CUR), path.stat().st_size
+    stated_end = offset + header.frames * header.channels * SAMPLE_BYTES[header.subtype]
+    with path.open("rb") as raw:
+        if header.format == "AIFF":
+            stated_end = max(stated_end, 8 + int.from_bytes(raw.read(8)[4:], "big"))
+        if not is_audio(raw, stated_end, end):
+            return None
+    samples = resources.enter_context(_Stretch(path, offset, end - offset))
     endian = "LITTLE" if header.endian == "LITTLE" else "BIG"
-    file = SoundFile(
-        samples, "r", header.samplerate, header.channels, header.subtype, endian, "RAW"
-    )
-    return ExactFrames(resources.enter_context(file), is_cut_off=True)
+    encoding = (header.samplerate, header.channels, header.subtype, endian, "RAW")
+    return ExactFrames(resources.enter_context(SoundFile(samples, "r", *encoding)), is_cut_off=True)
 
 
 class _Stretch(io.FileIO):
