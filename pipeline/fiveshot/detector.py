@@ -18,7 +18,7 @@ from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.scanning import scan
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.catalogue import load_method
-from fiveshot.tables.marks import Mark, read_marks, shots_by_label
+from fiveshot.tables.old_marks import Mark, read_marks, shots_by_label
 
 PathOrArray: TypeAlias = str | PathLike[str] | ArrayLike
 

@@ -52,7 +52,7 @@ def detect(
     """Find every other occurrence of the sounds that you marked."""
     from fiveshot.core.model_file import ModelFile
     from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
-    from fiveshot.tables.marks import read_marks, shots_by_label
+    from fiveshot.tables.old_marks import read_marks, shots_by_label
 
     if scheduler and not folder:
         raise InputError("--scheduler shares out the recordings of a folder, so it needs --in")

@@ -12,24 +12,30 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 from unicodedata import normalize
+
+from charset_normalizer import from_bytes
 
 from fiveshot.core.errors import InputError
 
 LARGEST_TABLE_BYTES = 100_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",\t;|"
 HEADER_SEARCH_LINES = 50
 START_COLUMNS = ("Starttime", "Begin Time (s)", "Start", "Start (s)", "Onset", "Onset (s)", "Begin")
 END_COLUMNS = ("Endtime", "End Time (s)", "End", "End (s)", "Offset", "Offset (s)", "Stop")
 
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*(?!\1)[.,]\d+")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_QUOTED_CELLS = re.compile(r'(?:(?: *"(?:[^"]|"")*+" *|[^"\t][^\t]*+)?+(?:\t|\n?$))*+')
 
 
 @dataclass(frozen=True)
 class Row:
-    path: Path
+    origin: str
+    """What the row is counted in, such as "shots.csv, line"."""
     line: int
     cells: list[str]
     decimal_marks: frozenset[str]
@@ -38,8 +44,12 @@ class Row:
     def text(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
+    @property
+    def place(self) -> str:
+        return f"{self.origin} {self.line}"
+
     def problem(self, cause: str) -> str:
-        return f"{self.path}, line {self.line}: {cause}"
+        return f"{self.place}: {cause}"
 
     def number(self, column: int, meaning: str) -> float:
         text = normalize("NFKC", self.text(column)).replace("\N{MINUS SIGN}", "-")
@@ -50,7 +60,7 @@ class Row:
                 f"the {meaning} {text!r} is ambiguous, as other numbers use another decimal mark"
             )
             raise InputError(self.problem(cause))
-        if not _NUMBER.fullmatch(text) or math.isinf(value := float(text.replace(",", "."))):
+        if not NUMBER.fullmatch(text) or math.isinf(value := float(text.replace(",", "."))):
             raise InputError(self.problem(f"the {meaning} {text!r} is not a number"))
         return value
 
@@ -76,15 +86,20 @@ class Table:
         return _find(self.header, names)
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     if path.stat().st_size > LARGEST_TABLE_BYTES:
         raise InputError(f"{path}: a table may be {LARGEST_TABLE_BYTES // 10**6} MB at most")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'") from None
+    return path.read_bytes()
+
+
+def read_text(path: Path) -> str:
+    # A table is too unlike prose for other code pages to be told apart, or to be judged as garbled.
+    text = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf).best()
+    if text is None:
+        raise InputError(f"{path}: not readable as text; save it as 'CSV UTF-8'")
+    return re.sub(r"\r\n?", "\n", str(text))
 
 
 def read_table(path: Path) -> Table:
@@ -104,22 +119,6 @@ def find_table(path: Path, text: str) -> Table | None:
     return None
 
 
-def find_bare_rows(path: Path, text: str) -> list[Row]:
-    """The rows of a table with no header: start, end, and perhaps a label."""
-    lines = list(islice(io.StringIO(text), HEADER_SEARCH_LINES))
-    # The comma goes last, since it may be a decimal mark.
-    for separator in reversed(SEPARATORS):
-        split = [[cell.strip().strip('"') for cell in line.split(separator)] for line in lines]
-        # A title may come first, but not an unknown header: that could say "onset, duration".
-        first = next((i for i, cells in enumerate(split) if any(cells[1:])), None)
-        if first is not None and any(_NUMBER.fullmatch(cell) for cell in split[first][:2]):
-            rows = split_rows(path, text, separator, first + 1)
-            if separator == "," and all(row.text(2).isdigit() for row in rows):
-                raise InputError(rows[0].problem("its commas may be decimal marks; add a header"))
-            return rows
-    return []
-
-
 def no_header(path: Path, text: str) -> InputError:
     found = text.strip().partition("\n")[0][:80]
     cause = f"its first line is {found!r}" if found else "it is empty"
@@ -132,26 +131,34 @@ def _table_under(header_line: int, path: Path, text: str, separator: str) -> Tab
     start, end = _find(header, START_COLUMNS), _find(header, END_COLUMNS)
     if start is None or end is None:
         raise InputError(first.problem("the header's quotation marks do not pair up"))
+    return Table(path, header, rows_under(header, rows), start, end)
+
+
+def rows_under(header: list[str], rows: list[Row]) -> list[Row]:
+    """The rows, which must fit the header, without its repeats in tables that were joined."""
     for row in rows:
         if any(row.cells[len(header) :]):
             cause = f"{len(row.cells)} cells under {len(header)} column names"
-            hint = "; are decimal commas mixed with comma separators?" if separator == "," else ""
-            raise InputError(row.problem(cause + hint))
-    # Joined tables repeat their header.
-    return Table(path, header, [row for row in rows if row.cells != header], start, end)
+            raise InputError(
+                row.problem(f"{cause}; are decimal commas mixed with comma separators?")
+            )
+    return [row for row in rows if row.cells != header]
 
 
 def split_rows(path: Path, text: str, separator: str, first_line: int = 1) -> list[Row]:
     """The non-empty rows from `first_line` on, with their cells stripped."""
-    lines = list(_numbered_cells(path, text, separator, first_line))
+    return as_rows(f"{path}, line", list(_numbered_cells(path, text, separator, first_line)))
+
+
+def as_rows(origin: str, lines: list[tuple[int, list[str]]]) -> list[Row]:
     marks = frozenset(
         mark
         for mark in ".,"
         for _, cells in lines[:1000]
         for cell in cells
-        if mark in cell and _NUMBER.fullmatch(cell) and not _THOUSANDS_OR_DECIMAL.fullmatch(cell)
+        if mark in cell and NUMBER.fullmatch(cell) and not _THOUSANDS_OR_DECIMAL.fullmatch(cell)
     )
-    return [Row(path, line, cells, marks) for line, cells in lines]
+    return [Row(origin, line, cells, marks) for line, cells in lines]
 
 
 def _numbered_cells(
@@ -162,7 +169,9 @@ def _numbered_cells(
     records = [[line] for line in lines] if separator == "\t" else [lines]
     line = first_line
     for record in records:
-        reader = csv.reader(record, delimiter=separator, skipinitialspace=True)
+        is_literal = separator == "\t" and not _QUOTED_CELLS.fullmatch(record[0])
+        quoting: Literal[0, 3] = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
+        reader = csv.reader(record, delimiter=separator, skipinitialspace=True, quoting=quoting)
         start = line
         try:
             for raw in reader:
@@ -178,9 +187,7 @@ def _numbered_cells(
 def _holds_rows(cell: str, separator: str) -> bool:
     """Whether a quoted cell has run on over the rows below it, unlike a note of several lines."""
     later_rows = (line.split(separator) for line in cell.splitlines()[1:])
-    return any(
-        sum(bool(_NUMBER.fullmatch(text.strip())) for text in row) >= 2 for row in later_rows
-    )
+    return any(sum(bool(NUMBER.fullmatch(text.strip())) for text in row) >= 2 for row in later_rows)
 
 
 def _find(header: list[str], names: Collection[str]) -> int | None:

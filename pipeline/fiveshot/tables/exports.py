@@ -1,84 +1,124 @@
-"""Detections as a CSV, a Raven selection table or Audacity labels."""
+"""Events as a CSV, a Raven selection table or Audacity labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from fiveshot.core.outputs import write_text
 from fiveshot.tables.formats import Format
+from fiveshot.tables.labels import UNLABELLED
+from fiveshot.tables.names import as_cell, legible
+
+FIRST_COLUMNS = ["Audiofilename", "Starttime", "Endtime", "Confidence", "Label"]
+MEASUREMENTS = ["LowFreq", "HighFreq", "PeakFreq", "SNR", "Channel"]
+NOT_WRITTEN = ["Path", "FileStart", "Expansion"]
+DECIMALS = {"Starttime": 6, "Endtime": 6, "Confidence": 3, "Channel": 0} | dict.fromkeys(
+    ["LowFreq", "HighFreq", "PeakFreq", "SNR"], 1
+)
+RAVEN_HEADINGS = {"PeakFreq": "Peak Freq (Hz)", "SNR": "SNR (dB)"}
 
 
-def _as_cells(texts: pd.Series) -> pd.Series:
-    """Spreadsheets run a cell that starts like a formula, unless it starts with an apostrophe."""
-    return texts.astype(str).str.replace(r"^(?=\s*[=+\-@])", "'", regex=True)
+def render_events(events: pd.DataFrame, kind: Format) -> bytes:
+    """The bytes of the table. Only Audiofilename, Starttime and Endtime must be there.
+
+    Beside the columns that are written, `events` may have Path (the recording, for Raven to open),
+    FileStart (the seconds of the files before it, as Raven counts them) and Expansion (how much
+    the file is slowed, if times and frequencies are still the real ones).
+    """
+    text = _WRITERS[kind](_as_in_file(events.reset_index(drop=True)))
+    # Without this mark Excel takes accents for Windows-1252. Raven would take it for a letter.
+    is_marked = kind is Format.CSV and not text.isascii()
+    return legible(text).encode("utf-8-sig" if is_marked else "utf-8")
 
 
-def _one_line(texts: pd.Series) -> pd.Series:
-    return texts.astype(str).str.replace(r"[\t\r\n]", " ", regex=True)
+def _as_in_file(events: pd.DataFrame) -> pd.DataFrame:
+    if "Expansion" not in events:
+        return events
+    slowed = events.filter(["Starttime", "Endtime"]).mul(events["Expansion"], axis=0)
+    lowered = events.filter(["LowFreq", "HighFreq", "PeakFreq"]).div(events["Expansion"], axis=0)
+    return events.assign(
+        **{str(name): values for name, values in (*slowed.items(), *lowered.items())}
+    )
 
 
-def _seconds(times: pd.Series) -> pd.Series:
-    return times.map("{:.6f}".format)
+def _fixed(numbers: pd.Series, decimals: int) -> pd.Series:
+    return numbers.astype(float).map(f"{{:.{decimals}f}}".format).replace("nan", "")
 
 
-def _tab_separated(rows: list[list[object]]) -> str:
-    # Neither Raven nor Audacity knows quoting.
-    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+def _cells(events: pd.DataFrame, name: str) -> pd.Series:
+    values = events[name]
+    if name in DECIMALS:
+        return _fixed(values, DECIMALS[name])
+    texts = values.astype(object).where(values.notna(), "").map(str)
+    return texts if pd.api.types.is_numeric_dtype(values) else texts.map(as_cell)
+
+
+def _ordered(events: pd.DataFrame) -> list[str]:
+    known = [name for name in FIRST_COLUMNS + MEASUREMENTS if name in events]
+    return known + [name for name in events.columns if name not in known + NOT_WRITTEN]
 
 
 def _csv(events: pd.DataFrame) -> str:
-    table = pd.DataFrame(
-        {
-            "Audiofilename": _as_cells(events["Audiofilename"]),
-            "Starttime": _seconds(events["Starttime"]),
-            "Endtime": _seconds(events["Endtime"]),
-            "Confidence": events["Confidence"].map("{:.3f}".format),
-        }
-    )
-    if "Label" in events:
-        table["Label"] = _as_cells(events["Label"])
+    table = pd.DataFrame({name: _cells(events, name) for name in _ordered(events)})
     return table.to_csv(index=False, lineterminator="\n")
 
 
-def _labels(events: pd.DataFrame) -> pd.Series:
-    labels = events.get("Label", pd.Series("", events.index))
-    return _one_line(labels).replace("", "detection")
+def _tab_separated(rows: Iterable[Iterable[object]]) -> str:
+    # Neither Raven nor Audacity knows quoting, so a cell cannot hold a tab or a line break.
+    spaces = str.maketrans("\t\r\n", "   ")
+    return "".join("\t".join(str(cell).translate(spaces) for cell in row) + "\n" for row in rows)
+
+
+def _column(events: pd.DataFrame, name: str, default: object) -> pd.Series:
+    values = events.reindex(columns=[name])[name].astype(object)
+    return values.where(values.notna() & (values != ""), default)  # type: ignore[call-overload]
 
 
 def _raven(events: pd.DataFrame) -> str:
-    file_start = events.get("FileStart", 0)
+    file_start = _column(events, "FileStart", 0)
+    names = events["Audiofilename"].map(lambda name: as_cell(str(name).rpartition("/")[2]))
     table = pd.DataFrame(
         {
             "Selection": range(1, len(events) + 1),
             "View": "Spectrogram 1",
-            "Channel": events["Channel"],
-            "Begin Time (s)": _seconds(events["Starttime"] + file_start),
-            "End Time (s)": _seconds(events["Endtime"] + file_start),
-            "Low Freq (Hz)": events["LowFreq"].map("{:.1f}".format),
-            "High Freq (Hz)": events["HighFreq"].map("{:.1f}".format),
-            "Begin File": _as_cells(
-                _one_line(events["Audiofilename"]).str.replace(r".*/", "", regex=True)
-            ),
-            "File Offset (s)": _seconds(events["Starttime"]),
-            "Confidence": events["Confidence"].map("{:.3f}".format),
-            "Annotation": _as_cells(_labels(events)),
+            "Channel": _fixed(_column(events, "Channel", 1), 0),
+            "Begin Time (s)": _fixed(events["Starttime"] + file_start, 6),
+            "End Time (s)": _fixed(events["Endtime"] + file_start, 6),
+            "Low Freq (Hz)": _fixed(_column(events, "LowFreq", 0), 1),
+            "High Freq (Hz)": _fixed(_column(events, "HighFreq", 0), 1),
+            "Begin File": names,
+            "File Offset (s)": _cells(events, "Starttime"),
         }
     )
+    if "Confidence" in events:
+        table["Confidence"] = _cells(events, "Confidence")
+    table["Annotation"] = _column(events, "Label", UNLABELLED).map(str).map(as_cell)
     if "Path" in events:
-        table["Begin Path"] = _one_line(events["Path"])
-    return _tab_separated([list(table.columns), *table.to_numpy().tolist()])
+        table["Begin Path"] = _cells(events, "Path")
+    for name in _ordered(events):
+        if name not in (*FIRST_COLUMNS, "LowFreq", "HighFreq", "Channel"):
+            table[RAVEN_HEADINGS.get(name, name)] = _cells(events, name)
+    return _tab_separated([table.columns, *table.itertuples(index=False)])
 
 
 def _audacity(events: pd.DataFrame) -> str:
     rows: list[list[object]] = []
-    for label, event in zip(_labels(events), events.itertuples(), strict=True):
-        rows.append([f"{event.Starttime:.6f}", f"{event.Endtime:.6f}", label])
-        rows.append(["\\", f"{event.LowFreq:.6f}", f"{event.HighFreq:.6f}"])
+    for start, end, label, low, high in zip(
+        events["Starttime"],
+        events["Endtime"],
+        _column(events, "Label", UNLABELLED),
+        _column(events, "LowFreq", 0),
+        _column(events, "HighFreq", 0),
+        strict=True,
+    ):
+        rows.append([f"{start:.6f}", f"{end:.6f}", label])
+        if high > low:
+            rows.append(["\\", f"{low:.6f}", f"{high:.6f}"])
     return _tab_separated(rows)
 
 
-WRITERS: dict[Format, Callable[[pd.DataFrame], str]] = {
+_WRITERS: dict[Format, Callable[[pd.DataFrame], str]] = {
     Format.CSV: _csv,
     Format.RAVEN: _raven,
     Format.AUDACITY: _audacity,
@@ -86,4 +126,5 @@ WRITERS: dict[Format, Callable[[pd.DataFrame], str]] = {
 
 
 def write_events(path: Path, events: pd.DataFrame, kind: Format) -> None:
-    write_text(path, WRITERS[kind](events.reset_index(drop=True)))
+    kept = events.filter(FIRST_COLUMNS) if kind is Format.CSV else events
+    write_text(path, render_events(kept, kind).decode())

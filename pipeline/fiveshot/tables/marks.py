@@ -1,168 +1,227 @@
-"""Reads a user's shots: a challenge or plain CSV, a Raven selection table, or Audacity labels."""
+"""The one reader of people's tables, from whichever program. Times and frequencies are the file's.
 
+`sheets` makes rows of text, `columns` says what each column means, and this reads the values.
+"""
+
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
-from unicodedata import normalize
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
 
-from fiveshot.challenge.data.annotations import LABELS, NAME_COLUMN, class_columns
+import pandas as pd
+
 from fiveshot.core.errors import InputError
-from fiveshot.core.intervals import as_intervals
-from fiveshot.detection.shots import Shots
-from fiveshot.tables.cells import Row, Table, find_bare_rows, find_table, no_header, read_text
+from fiveshot.tables.cells import Row
+from fiveshot.tables.columns import Columns
+from fiveshot.tables.headings import understood
+from fiveshot.tables.layout import FrequencyUnit, Layout, Role
+from fiveshot.tables.mark import Mark
+from fiveshot.tables.names import from_cell, is_missing, key
+from fiveshot.tables.quantities import seconds
+from fiveshot.tables.raven import is_raven, one_per_selection
+from fiveshot.tables.sheets import Sheet, read_sheet
+from fiveshot.tables.verdicts import CLASS_VERDICTS, Verdict, answered
 
-MOST_LABELS = 50
-LABEL_COLUMNS = ("Annotation", "Label", "Species", "Common Name", "Class", "Call Type")
-LOW_COLUMNS = ("Low Freq (Hz)", "Low Hz", "Low Frequency")
-HIGH_COLUMNS = ("High Freq (Hz)", "High Hz", "High Frequency")
-FILE_COLUMNS = ("Begin File", "Begin Path", NAME_COLUMN, "Filename", "File")
+# Half of the highest sample rate in use.
+HIGHEST_KHZ = 250
+# No animal is recorded below this, and no call is shorter than this many of its own cycles.
+LOWEST_HZ, FEWEST_CYCLES = 12, 5
+# Raven rounds a file offset more than it does a begin time.
+OFFSET_ROUNDING_SECONDS = 1e-4
 
 
 @dataclass(frozen=True)
-class Mark:
-    start: float
-    end: float
-    label: str = ""
-    band_hz: tuple[float, float] | None = None
-    is_unknown: bool = False
+class Marks:
+    """One table's rows."""
 
+    origin: str
+    path: Path | None
+    marks: list[Mark]
+    columns: list[str]
+    """The headings that were read."""
+    is_challenge_table: bool = False
 
-def read_marks(
-    path: Path, audio: Path | None = None, label_column: str | None = None
-) -> list[Mark]:
-    """The table's marks. Of a table that covers several recordings, those in `audio`."""
-    text = read_text(path)
-    if table := find_table(path, text):
-        return list(_table_marks(table, audio, label_column))
-    if rows := find_bare_rows(path, text):
-        return _audacity_marks(rows)
-    raise no_header(path, text)
-
-
-def shots_by_label(
-    marks: list[Mark], origin: str, *, label: str | None = None, complete: bool = False
-) -> dict[str, Shots]:
-    """One set of shots for each label, or for the chosen one. Letter case makes no difference."""
-    groups: dict[str, list[Mark]] = defaultdict(list)
-    for mark in sorted(marks, key=lambda mark: (mark.start, mark.end)):
-        groups[_key(mark.label)].append(mark)
-    groups = {key: g for key, g in groups.items() if not all(mark.is_unknown for mark in g)}
-    if not groups:
-        raise InputError(f"{origin}: holds no shots")
-    if label is not None and _key(label) not in groups:
-        found = ", ".join(repr(group[0].label) for group in list(groups.values())[:MOST_LABELS])
-        raise InputError(f"{origin}: has no label {label!r}; it has {found}")
-    chosen = sorted(groups) if label is None else [_key(label)]
-    if len(chosen) > MOST_LABELS:
-        raise InputError(f"{origin}: {len(chosen)} different labels; the limit is {MOST_LABELS}")
-    return {groups[key][0].label: _shots(groups[key], origin, complete) for key in chosen}
-
-
-def _key(name: str) -> str:
-    """The same for every way of typing one name."""
-    return normalize("NFKC", name).casefold().strip().rstrip(".")
-
-
-def _shots(marks: list[Mark], origin: str, complete: bool) -> Shots:
-    examples = [mark for mark in marks if not mark.is_unknown]
-    bands = [mark.band_hz for mark in examples if mark.band_hz]
-    # One shot without bounds could lie anywhere, so then none apply.
-    is_bounded = len(bands) == len(examples)
-    return Shots(
-        # The same stretch listed twice is one shot.
-        as_intervals(list(dict.fromkeys((mark.start, mark.end) for mark in examples))),
-        as_intervals([(mark.start, mark.end) for mark in marks if mark.is_unknown]),
-        complete,
-        (min(low for low, _ in bands), max(high for _, high in bands)) if is_bounded else None,
-        f"{origin}, label {marks[0].label!r}" if marks[0].label else origin,
-    )
-
-
-def _span(row: Row, start_column: int, end_column: int) -> tuple[float, float]:
-    start, end = row.interval(start_column, end_column)
-    if start == end:
-        raise InputError(row.problem("marks a point; a shot needs a start and a later end"))
-    return start, end
-
-
-def _band(row: Row, low: int | None, high: int | None) -> tuple[float, float] | None:
-    if low is None or high is None or not (row.text(low) and row.text(high)):
-        return None
-    # Audacity writes -1 for a bound that is not set.
-    bottom, top = max(0, row.number(low, "low frequency")), row.number(high, "high frequency")
-    if 0 < top < bottom:
-        raise InputError(row.problem(f"the high frequency {top:g} is below the low {bottom:g}"))
-    return (bottom, top) if top > bottom else None
-
-
-def _audacity_marks(rows: list[Row]) -> list[Mark]:
-    marks: list[Mark] = []
-    for row in rows:
-        if marks and row.text(0) == "\\":
-            marks[-1] = replace(marks[-1], band_hz=_band(row, 1, 2))
-        else:
-            marks.append(Mark(*_span(row, 0, 1), label=row.text(2)))
-    return marks
-
-
-def _table_marks(table: Table, audio: Path | None, label_column: str | None) -> Iterator[Mark]:
-    label = table.column(label_column) if label_column else table.column(*LABEL_COLUMNS)
-    if label_column and label is None:
-        found = ", ".join(table.header)
-        raise InputError(f"{table.path}: has no column {label_column!r}; it has {found}")
-    classes = [] if label_column else class_columns(table)
-    if label in classes and not all(row.text(label).upper() in LABELS for row in table.rows):
-        classes = []
-    low, high = table.column(*LOW_COLUMNS), table.column(*HIGH_COLUMNS)
-    offset = table.column("File Offset (s)")
-    for row in _one_per_selection(table, _rows_of(table, audio)):
-        start, end = _span(row, table.start, table.end)
-        if offset is not None:
-            # Across several files, Raven's begin and end times run on from file to file.
-            within = row.number(offset, "file offset")
-            start, end = (
-                (start, end) if within == start else (within, round(within + end - start, 9))
-            )
-        mark = Mark(start, end, row.text(label), _band(row, low, high))
-        if not classes:
-            yield mark
-        for column in classes:
-            verdict = row.text(column).upper()
-            if verdict and verdict not in LABELS:
-                raise InputError(row.problem(f"{row.text(column)!r} is not POS, NEG or UNK"))
-            if verdict in ("POS", "UNK"):
-                name = table.header[column] if len(classes) > 1 else ""
-                yield replace(mark, label=name, is_unknown=verdict == "UNK")
-
-
-def _rows_of(table: Table, audio: Path | None) -> list[Row]:
-    column = table.column(*FILE_COLUMNS)
-    by_file: dict[str, list[Row]] = defaultdict(list)
-    for row in table.rows:
-        by_file[_key(PureWindowsPath(row.text(column)).stem)].append(row)
-    # A single name is not checked: real tables often get it wrong.
-    if len(by_file.keys() - {""}) <= 1:
-        return table.rows
-    if audio is None or _key(audio.stem) not in by_file:
-        wanted = f"none is {audio.name}" if audio else "the audio has no name to choose by"
-        raise InputError(f"{table.path}: covers {len(by_file)} recordings, and {wanted}")
-    rows = by_file[_key(audio.stem)]
-    is_raven = table.column("Begin Time (s)") is not None
-    if is_raven and table.column("File Offset (s)") is None:
-        raise InputError(
-            f"{table.path}: covers several recordings, so its times run on from one to the next;"
-            " add Raven's 'File Offset (s)' measurement and save it again"
+    @property
+    def is_unchecked_output(self) -> bool:
+        """Whether a detector wrote it, and no person has judged its rows."""
+        return bool(self.marks) and all(
+            0 <= mark.confidence <= 1 and not mark.is_judged for mark in self.marks
         )
-    return rows
 
 
-def _one_per_selection(table: Table, rows: list[Row]) -> list[Row]:
-    """Raven lists a selection once for each view. The spectrogram's row has its frequencies."""
-    selection, view = table.column("Selection"), table.column("View")
-    if selection is None:
-        return rows
-    preferred_last = sorted(rows, key=lambda row: row.text(view).casefold().startswith("spec"))
-    return list(
-        {(row.text(selection), row.text(table.start)): row for row in preferred_last}.values()
-    )
+def read_marks(source: Path | pd.DataFrame, layout: Layout | None = None) -> Marks:
+    layout = layout or Layout()
+    sheet = read_sheet(source, layout)
+    columns = Columns(sheet, layout)
+    marks = _Reader(sheet, columns, layout).marks()
+    path = source if isinstance(source, Path) else None
+    is_challenge_table = bool(columns.classes) or "q" in map(key, columns.used)
+    return Marks(sheet.origin, path, marks, columns.used, is_challenge_table)
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet, columns: Columns, layout: Layout) -> None:
+        self._sheet, self._columns, self._layout = sheet, columns, layout
+        self._headings = [understood(heading) for heading in sheet.header]
+        self._is_kaleidoscope = "in file" in map(key, sheet.header)
+
+    def marks(self) -> list[Mark]:
+        rows, columns = self._sheet.rows, self._columns
+        first_channel = self._first_channel()
+        marks = [
+            Mark(
+                *self._span(row),
+                label=from_cell(row.text(columns.label))
+                or from_cell(row.text(columns.automatic_label)),
+                band_hz=self._band(row),
+                recording=recording,
+                channel=self._channel(row, first_channel),
+                confidence=_optional(row, columns.confidence, "confidence"),
+                place=row.place,
+            )
+            for row, recording in zip(rows, self._recordings(), strict=True)
+        ]
+        marks = self._with_verdicts(self._in_hz(marks))
+        pairs = one_per_selection(self._sheet.header, zip(rows, marks, strict=True))
+        if columns.offset is None and is_raven(self._sheet.header):
+            self._refuse_running_times(marks)
+        return [each for row, mark in pairs for each in self._for_each_class(row, mark)]
+
+    def _seconds(self, row: Row, column: int, meaning: str) -> float:
+        if self._headings[column].has("samples") and not self._headings[column].has("seconds"):
+            heading = self._sheet.header[column]
+            raise InputError(f"{self._sheet.origin}: {heading!r} is not in seconds; convert it")
+        return seconds(row, column, meaning, self._headings[column].seconds_per_unit)
+
+    def _span(self, row: Row) -> tuple[float, float]:
+        columns = self._columns
+        if all(is_missing(row.text(c)) for c in (columns.start, columns.end, columns.duration)):
+            return math.nan, math.nan
+        start = end = self._seconds(row, columns.start, "start time")
+        if columns.end is not None:
+            end = self._seconds(row, columns.end, "end time")
+        elif columns.duration is not None:
+            end = round(start + self._seconds(row, columns.duration, "duration"), 9)
+        if end < start:
+            raise InputError(row.problem(f"the end time {end:g} is before the start {start:g}"))
+        if columns.offset is not None:
+            within = self._seconds(row, columns.offset, "file offset")
+            if abs(within - start) > OFFSET_ROUNDING_SECONDS:
+                start, end = within, round(within + end - start, 9)
+        if start < 0:
+            raise InputError(row.problem(f"the start time {start:g} is negative"))
+        return start, end
+
+    def _band(self, row: Row) -> tuple[float, float] | None:
+        low = _optional(row, self._columns.low, "low frequency")
+        high = _optional(row, self._columns.high, "high frequency")
+        # Audacity writes -1 for a bound that is not set.
+        if 0 < high < low:
+            raise InputError(row.problem(f"the high frequency {high:g} is below the low {low:g}"))
+        return (max(low, 0), high) if high > low and high > 0 else None
+
+    def _in_hz(self, marks: list[Mark]) -> list[Mark]:
+        tops = [(mark.band_hz[1], mark.end - mark.start) for mark in marks if mark.band_hz]
+        if not tops or self._columns.high is None:
+            return marks
+        heading = self._headings[self._columns.high]
+        units = (unit for unit in FrequencyUnit if heading.has(unit))
+        unit = (self._layout.frequency_unit or next(units, "")).lower()
+        if unit == FrequencyUnit.HZ or (not unit and max(tops)[0] > HIGHEST_KHZ):
+            return marks
+        is_khz = (
+            unit
+            or self._is_kaleidoscope
+            or "selec" in map(key, self._sheet.header)  # warbleR
+            or median(top for top, _ in tops) < LOWEST_HZ
+            or median(top * length for top, length in tops) < FEWEST_CYCLES
+        )
+        if not is_khz:
+            return [replace(mark, band_may_be_khz=True) for mark in marks]
+        return [
+            replace(mark, band_hz=band and (round(1000 * band[0], 6), round(1000 * band[1], 6)))
+            for mark in marks
+            for band in [mark.band_hz]
+        ]
+
+    def _recordings(self) -> Iterator[str]:
+        """A name holds for the rows below it, as people leave out what would only repeat."""
+        file, rows = self._columns.file, self._sheet.rows
+        names = {from_cell(row.text(file)) for row in rows} - {""}
+        recording = next(iter(names)) if len(names) == 1 else ""
+        for row in rows:
+            if name := from_cell(row.text(file)):
+                folders = [from_cell(row.text(column)) for column in self._columns.folders]
+                recording = "/".join(filter(None, [*folders, name]))
+            elif names and not recording:
+                raise InputError(row.problem("names no recording, though the rows below it do"))
+            yield recording
+
+    def _first_channel(self) -> int:
+        has_zero = any(row.text(self._columns.channel) == "0" for row in self._sheet.rows)
+        return 0 if has_zero or self._is_kaleidoscope else 1
+
+    def _channel(self, row: Row, first_channel: int) -> int | None:
+        number = _optional(row, self._columns.channel, "channel")
+        return int(number) - first_channel + 1 if number >= first_channel else None
+
+    def _with_verdicts(self, marks: list[Mark]) -> list[Mark]:
+        if (column := self._columns.verdict) is None:
+            return marks
+        verdicts = [answered(from_cell(row.text(column))) for row in self._sheet.rows]
+        for row, verdict in zip(self._sheet.rows, verdicts, strict=True):
+            if verdict is None and not is_missing(row.text(column)):
+                choice = (
+                    "POS, NEG or UNK"
+                    if key(self._sheet.header[column]) == "q"
+                    else "yes, no or unsure"
+                )
+                raise InputError(row.problem(f"{row.text(column)!r} is not {choice}"))
+        # Where a person only strikes out some of their own marks, the others stand.
+        is_struck_out = Verdict.YES not in verdicts and self._columns.confidence is None
+        meant = {None: Verdict.YES if is_struck_out else None, **{v: v for v in Verdict}}
+        if not (self._headings[column].has("verdict") or self._layout.heading(Role.VERDICT)):
+            # "Verified: no" may only mean that nobody has looked yet.
+            meant[Verdict.NO] = Verdict.UNSURE
+        return [
+            replace(mark, verdict=meant[verdict], is_judged=verdict is not None)
+            for mark, verdict in zip(marks, verdicts, strict=True)
+        ]
+
+    def _for_each_class(self, row: Row, mark: Mark) -> Iterator[Mark]:
+        classes = self._columns.classes
+        if not any(row.text(column) for column in classes):
+            yield replace(mark, verdict=None) if classes else mark
+        for column in classes:
+            if is_missing(cell := row.text(column)):
+                continue
+            if (verdict := CLASS_VERDICTS.get(cell.lower())) is None:
+                raise InputError(row.problem(f"{cell!r} is not POS, NEG or UNK"))
+            is_unnamed = mark.label or self._headings[column].doubt(Role.LABEL) is not None
+            label = mark.label if len(classes) == 1 and is_unnamed else self._sheet.header[column]
+            if mark.verdict is not Verdict.YES and verdict is Verdict.YES:
+                yield replace(mark, label=label)
+            else:
+                yield replace(mark, label=label, verdict=verdict, is_judged=True)
+
+    def _refuse_running_times(self, marks: list[Mark]) -> None:
+        """Raven counts time across files. Tables that were joined later go back to 0 for each."""
+        starts = defaultdict(list)
+        for mark in marks:
+            starts[mark.recording].append(mark.start)
+        extents = sorted((min(times), max(times)) for times in starts.values())
+        if len(extents) > 1 and all(last < first for (_, last), (first, _) in pairwise(extents)):
+            raise InputError(
+                f"{self._sheet.origin}: covers several recordings, so its times may run on from one"
+                " to the next; add Raven's 'File Offset (s)' measurement and save it again or, if"
+                f" they do not, give --column 'offset={self._sheet.header[self._columns.start]}'"
+            )
+
+
+def _optional(row: Row, column: int | None, meaning: str) -> float:
+    if column is None or is_missing(row.text(column)):
+        return math.nan
+    return row.number(column, meaning)

@@ -1,0 +1,1 @@
+"""From whatever a person gives as shots to the examples of each sound."""

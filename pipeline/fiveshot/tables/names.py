@@ -1,0 +1,47 @@
+"""Labels and file names, which people type in many ways and spreadsheets take for formulas."""
+
+import re
+from unicodedata import normalize
+
+_FORMULA = r"""['"\s]*[=+\-@]"""
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "\u2013"})
+_SOUND_FILE = re.compile(
+    r"\.(wav|wave|w64|w4v|wac|bwf|rf64|flac|mp[234]|m4[ab]|aac|og[ga]|opus|aif[fc]?|au|snd|caf|wma"
+    r"|wv|amr|3gp|webm|mk[av]|mov)$",
+    re.IGNORECASE,
+)
+
+
+def key(name: str) -> str:
+    """The same for every way of typing one name."""
+    return " ".join(normalize("NFKC", legible(name)).casefold().split()).rstrip(".")
+
+
+def legible(name: str) -> str:
+    """A file name whose bytes are not UTF-8, as the Latin-1 that it most likely is."""
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), name)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.casefold() in _MISSING
+
+
+def is_sound_file(name: str) -> bool:
+    return bool(_SOUND_FILE.search(name))
+
+
+def sound_stem(name: str) -> str:
+    """Only a sound file's ending is dropped, since `2025.04.12` may be a whole name."""
+    return _SOUND_FILE.sub("", name)
+
+
+def as_cell(text: str) -> str:
+    """Spreadsheets run a cell that starts like a formula, unless it starts with an apostrophe."""
+    return f"'{text}" if re.match(_FORMULA, text) else text
+
+
+def from_cell(cell: str) -> str:
+    """The text that `as_cell` was given, or nothing where the cell says that it has no value."""
+    if is_missing(cell):
+        return ""
+    return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell
