@@ -3,8 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,10 +11,10 @@ from typing import Any, TypeVar
 from pydantic import PositiveInt
 from ruamel.yaml import YAML, YAMLError
 
-from fiveshot.challenge.data.layout import Recording, find_recordings
 from fiveshot.core.errors import InputError, reported
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.labelled import ClassEvents, LabelledRecording
+from fiveshot.core.recording import Recording
 from fiveshot.core.settings import Settings
 
 # Huge pages for large tensors: without them, half of a training step goes on page faults.
@@ -32,15 +31,18 @@ NETWORKS = DATA / "networks"
 SCORES = DATA / "scores"
 MODELS = DATA / "models"
 PICTURES = DATA / "pictures"
-KEYWORDS = DATA / "keywords"
+DETECTION_CODE = DATA / "detection_code"
 RESULTS = Path("results")
 CURVES = RESULTS / "curves"
 SWEEPS = RESULTS / "sweeps"
 REPORTS = RESULTS / "reports"
 SUBMISSIONS = Path("submissions")
+PACKAGE = SUBMISSIONS / "package"
 DEMO_NAME = "the synthetic demo data (a smoke test)"
 TRAINING_KINDS = ("classifier", "generator", "metric", "adaptive")
 QUERY_SPLITS = ("validation", "evaluation")
+# DVC warns of a folder with nothing in it.
+ABSENT = ".absent"
 LENGTHS = ("quick", "full")
 RELEASE_NAMES = ("dcase2022", "dcase2023", "dcase2024")
 LEFT_OUT = SUMMARY / "left_out.txt"
@@ -146,11 +148,13 @@ def link(path: Path, folder: Path | None) -> None:
     if path.is_symlink():
         path.unlink()
     elif path.exists():
+        (path / ABSENT).unlink(missing_ok=True)
         path.rmdir()
     if folder:
         path.symlink_to(folder.resolve(), target_is_directory=True)
     else:
         path.mkdir()
+        (path / ABSENT).touch()
 
 
 def raw_set(split: str) -> Path | None:
@@ -185,7 +189,12 @@ def training_set() -> Path:
 
 
 def recordings(split: str) -> list[Recording]:
-    return find_recordings(folder) if (folder := raw_set(split)) else []
+    """As `check_data` passed them."""
+    folder = RAW / split
+    return [
+        Recording(entry["subset"], entry["stem"], folder / entry["audio"], folder / entry["table"])
+        for entry in _summary(split)["recordings"]
+    ]
 
 
 def data_hash(split: str) -> str:
@@ -194,17 +203,6 @@ def data_hash(split: str) -> str:
 
 def _summary(split: str) -> dict[str, Any]:
     return json.loads((SUMMARY / f"{split}.json").read_bytes())
-
-
-@contextmanager
-def repeat_folder(seed: int) -> Iterator[None]:
-    """Work in a folder that looks like the project's, with the same data and another seed."""
-    folder, params = DATA / "repeats" / f"seed_{seed}", param() | {"seed": seed}
-    for shared in (RAW, SUMMARY, FEATURES):
-        link(folder / shared, shared)
-    YAML().dump(params, folder / PARAMS)
-    with chdir(folder):
-        yield
 
 
 def run(main: Callable[..., None]) -> None:

@@ -24,9 +24,15 @@ def main(run: str) -> None:
     if not validation.size:
         raise InputError("early stopping needs a validation reader, so a corpus of four or more")
     inputs = [stage.DATA / "words.csv", *sorted(stage.DATA.glob("features/**/*.h5"))]
-    job = Training(run, settings, hash_files(("", path) for path in inputs), fewest)
+    job = Training(
+        run,
+        settings,
+        hash_files(("", path) for path in inputs),
+        fewest,
+        curves=stage.DATA / "curves",
+    )
     model, curve = train_metric(training, validation, settings, job.run)
-    job.finish(model, curve, stage.DATA / "networks" / f"{run}.safetensors", stage.DATA / "curves")
+    job.finish(model, curve, stage.DATA / "networks" / f"{run}.safetensors")
 
 
 if __name__ == "__main__":

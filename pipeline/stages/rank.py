@@ -1,14 +1,16 @@
-"""Gathers every system's scores as the pipeline's metrics."""
+"""Gathers the selected systems' scores as the pipeline's metrics."""
 
 import json
 
 from fiveshot.core.outputs import write_json
 from project import stage
+from project.stale import remove_stale
 
 
 def main() -> None:
+    remove_stale()
     metrics = {}
-    for system in stage.param("systems"):
+    for system in stage.systems():
         report = json.loads((stage.REPORTS / f"{system}.json").read_bytes())
         overall, subsets = report["overall_scores"], report["scores_per_subset"]
         metrics[system] = {

@@ -3,12 +3,13 @@
 from fiveshot.challenge.scoring.measure import score
 from fiveshot.core.outputs import write_json, write_text
 from project import stage
+from project.repeats import repeat_folder
 from stages import decode
 
 
 def main(seed: str) -> None:
     system, output = stage.param("repeats", "system"), stage.RESULTS / "repeats" / f"seed_{seed}"
-    with stage.repeat_folder(int(seed)):
+    with repeat_folder(int(seed)):
         decode.main(system)
         table = stage.SUBMISSIONS / system / "validation.csv"
         predictions, report = table.read_text("utf-8"), score(table, stage.RAW / "validation")

@@ -17,11 +17,16 @@ def main() -> None:
         ["System", "F", "Mean F", *ranked[0][1]["subsets"]],
         ([name, m["f"], m["mean_f"], *m["subsets"].values()] for name, m in ranked),
     )
-    if seeds := stage.param("repeats", "seeds"):
-        system, paths = stage.param("repeats", "system"), [f"seed_{seed}.json" for seed in seeds]
+    system, seeds = stage.param("repeats", "system"), stage.param("repeats", "seeds")
+    if seeds and system in metrics:
+        paths = [f"seed_{seed}.json" for seed in seeds]
         repeats = [json.loads((stage.RESULTS / "repeats" / path).read_bytes()) for path in paths]
         scores = [metrics[system]["f"], *(repeat["fmeasure (percentage)"] for repeat in repeats)]
         print(f"{system} over {len(scores)} seeds: F {fmean(scores):.1f} ± {stdev(scores):.1f}")
+    if left_out := stage.LEFT_OUT.read_text(encoding="utf-8").splitlines():
+        print(f"Training left out {len(left_out)} rows or recordings: see {stage.LEFT_OUT}")
+    for package in stage.PACKAGE.glob("*.zip"):
+        print(f"The package is {package}")
     print(f"The full report is {stage.RESULTS / 'report.html'}")
 
 

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots
-from fiveshot.challenge.data.layout import Recording
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, Recording
 from fiveshot.core.devices import use_one_thread
 from fiveshot.core.parallel import map_files
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Method
 from fiveshot.detection.scanning import scan
-from fiveshot.detection.shots import CHALLENGE_SHOTS
 
 
 def score_recordings(

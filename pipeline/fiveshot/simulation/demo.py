@@ -9,10 +9,9 @@ import soundfile
 from numpy.random import Generator
 from pydantic import Field, PositiveInt
 
-from fiveshot.challenge.data.layout import SET_FOLDERS
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, SET_FOLDERS
 from fiveshot.core.arrays import Floats
 from fiveshot.core.settings import Settings
-from fiveshot.detection.shots import CHALLENGE_SHOTS
 from fiveshot.simulation.calls import Call, Variation
 from fiveshot.simulation.chance import Range, log_normal, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, background

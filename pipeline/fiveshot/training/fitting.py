@@ -9,8 +9,10 @@ import pandas as pd
 import torch
 from pytorch_lightning import Trainer
 
-from fiveshot.core.devices import best_device, fast_format
+from fiveshot.core.devices import best_device, device_name, fast_format
+from fiveshot.core.errors import InputError
 from fiveshot.core.progress import progress
+from fiveshot.training.curves import show_round
 from fiveshot.training.loop import Learner, Run
 
 
@@ -23,6 +25,8 @@ def fit(learner: Learner[Any], run: Run, task: str) -> pd.DataFrame:
     if done := learner.begin(run):
         print(f"{task}: resuming after step {done} of {learner.steps}", file=sys.stderr)
     if not (done and learner.is_finished):
+        print(f"{task}: {learner.steps} steps on {device_name()}", file=sys.stderr)
+        learner.on_round = lambda: show_round(learner.curve, learner.steps, run.curve)
         with progress(task, learner.steps) as learner.on_step, warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="pytorch_lightning")
             learner.on_step(done)
@@ -34,17 +38,27 @@ def fit(learner: Learner[Any], run: Run, task: str) -> pd.DataFrame:
     return pd.DataFrame(learner.curve)
 
 
+def _devices(first: torch.device, count: int) -> int | list[int]:
+    if first.type == "cpu":
+        return count
+    if first.index + count > (present := torch.cuda.device_count()):
+        raise InputError(f"devices: {count} GPUs from {first} on are needed; there are {present}")
+    return list(range(first.index, first.index + count))
+
+
 def _train(learner: Learner[Any], steps_per_round: int, is_resumed: bool) -> None:
     for name in ("pytorch_lightning", "lightning_fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
-    device, settings = best_device().type, learner.loop
+    device, settings = best_device(), learner.loop
     trainer = Trainer(
-        accelerator=device,
-        devices=settings.devices,
+        accelerator=device.type,
+        devices=_devices(device, settings.devices),
         num_nodes=settings.nodes,
         strategy="ddp" if settings.devices * settings.nodes > 1 else "auto",
         use_distributed_sampler=False,
-        precision="16-mixed" if fast_format(device) == torch.float16 else "32-true",
+        precision="16-mixed" if fast_format(device.type) == torch.float16 else "32-true",
+        # A CPU's kernels are deterministic as they are.
+        deterministic=True if device.type == "cuda" else None,
         max_epochs=1,
         val_check_interval=steps_per_round,
         # The curve starts with the untrained network.

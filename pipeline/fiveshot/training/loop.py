@@ -9,6 +9,7 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -51,6 +52,8 @@ class Run:
     seed: int
     checkpoint: Path | None = None
     """Written after every round, and resumed from if it exists."""
+    curve: Path | None = None
+    """Written after every round, so that it can be plotted meanwhile."""
 
 
 class Learner(LightningModule, ABC, Generic[Batch]):
@@ -68,6 +71,7 @@ class Learner(LightningModule, ABC, Generic[Batch]):
         self.curve: list[dict[str, float]] = []
         self.best_weights = copy.deepcopy(network.state_dict())
         self.on_step: Advance = ignore
+        self.on_round: Callable[[], None] | None = None
         self._measured: dict[str, list[Tensor]] = defaultdict(list)
         self._run, self._first_step, self._started = Run(0), 0, time.monotonic()
         self._optimiser_state: dict[str, Any] | None = None
@@ -157,6 +161,12 @@ class Learner(LightningModule, ABC, Generic[Batch]):
             torch.save(state, content := io.BytesIO())
             with replacing(self._run.checkpoint) as partial:
                 partial.write_bytes(content.getbuffer())
+        if self.on_round and self.trainer.is_global_zero:
+            self.on_round()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned loader gets a copy, which only makes batches."""
+        return super().__getstate__() | {"on_step": ignore, "on_round": None, "_measured": {}}
 
     def begin(self, run: Run) -> int:
         """Take up the run's checkpoint if it has one, and return the steps already done."""

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS
+from fiveshot.challenge.data.shots import Shots
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.labelled import ClassEvents as ClassEvents
-from fiveshot.detection.shots import CHALLENGE_SHOTS, Shots
 from fiveshot.tables.cells import Row, Table, read_table
 
 NAME_COLUMN = "Audiofilename"
@@ -40,7 +41,7 @@ def read_shots(path: Path, count: int = CHALLENGE_SHOTS) -> Shots:
         raise InputError(f"{path}: {len(events.positives)} POS rows, but {count} shots are needed")
     marks = events.positives[:count]
     unknown = events.unknown[events.unknown[:, 0] < marks[-1, 0]]
-    return Shots(marks, unknown, origin=str(path))
+    return Shots(path, marks, unknown)
 
 
 def _target_column(table: Table) -> int:

@@ -1,30 +1,18 @@
 """The challenge's folder layout: <SET>/<SUBSET>/<name>.wav beside <name>.csv."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from fiveshot.core.errors import InputError
+from fiveshot.core.recording import Recording as Recording
 
+CHALLENGE_SHOTS = 5
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3", ".rf64")
 SET_FOLDERS = {
     "training": "Training_Set",
     "validation": "Validation_Set",
     "evaluation": "Evaluation_Set",
 }
-
-
-@dataclass(frozen=True)
-class Recording:
-    subset: str
-    stem: str
-    audio: Path
-    table: Path
-
-    @property
-    def key(self) -> str:
-        """Unique within a set, which the stem alone is not."""
-        return f"{self.subset}/{self.stem}"
 
 
 def is_visible(path: Path) -> bool:

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 
 from fiveshot.challenge.data.annotations import ClassEvents, read_target
-from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, Recording, find_recordings
 from fiveshot.challenge.scoring.predictions import read_predictions
 from fiveshot.core.arrays import Flags, Intervals
 from fiveshot.core.errors import InputError
 from fiveshot.detection.matching import matched
-from fiveshot.detection.shots import CHALLENGE_SHOTS
 
 # The official scorer's stand-in for zero, which keeps the harmonic mean defined.
 SMALLEST_SCORE = 0.00001

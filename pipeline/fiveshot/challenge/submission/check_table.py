@@ -11,8 +11,8 @@ from pathlib import Path
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots
 from fiveshot.challenge.data.layout import Recording
+from fiveshot.challenge.data.shots import END_TOLERANCE_SECONDS
 from fiveshot.core.errors import InputError
-from fiveshot.detection.shots import END_TOLERANCE_SECONDS
 from fiveshot.tables.cells import Row, find_table, no_header
 
 HEADER = "Audiofilename,Starttime,Endtime"

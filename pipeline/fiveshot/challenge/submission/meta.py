@@ -80,6 +80,7 @@ def describe(entry: Entry, label: str, settings: SubmissionSettings) -> dict[str
     score = "F_score" if settings.year <= 2022 else "F-score"
     subsets = {name: {score: value} for name, value in entry.metrics["subsets"].items()}
     seconds, tensors = entry.training_seconds, entry.model.tensors
+    device = entry.model.provenance.get("training", {}).get("device", "an unrecorded device")
     statistics = re.compile(r"running_|num_batches|encoder\.(mean|deviation)")
     return {
         "submission": {
@@ -95,7 +96,7 @@ def describe(entry: Entry, label: str, settings: SubmissionSettings) -> dict[str
                     t.size for n, t in tensors.items() if not statistics.search(n)
                 ),
                 # Misspelt so in the challenge's template.
-                "trainining_time": None if seconds is None else f"{seconds / 60:.1f} min",
+                "trainining_time": seconds and f"{seconds / 60:.1f} min on {device}",
                 "model_size": round(sum(tensor.nbytes for tensor in tensors.values()) / 1e6, 3),
             },
             "source_code": settings.source_code,

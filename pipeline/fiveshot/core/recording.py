@@ -1,0 +1,17 @@
+"""A recording with its annotation table, in a set that is divided into subsets."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Recording:
+    subset: str
+    stem: str
+    audio: Path
+    table: Path
+
+    @property
+    def key(self) -> str:
+        """Unique within a set, which the stem alone is not."""
+        return f"{self.subset}/{self.stem}"
