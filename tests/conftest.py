@@ -66,3 +66,8 @@ def cli(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, code or 0, out, err)
 
     return run
+
+
+@pytest.fixture
+def detect(cli, night):
+    return lambda *options, shots=night.table: cli("detect", night.path, "--shots", shots, *options)

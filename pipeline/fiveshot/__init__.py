@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fiveshot.core.errors import InputError
     from fiveshot.detector import Detector
+    from fiveshot.survey.target_file import TargetFile
 
-__all__ = ["Detector", "InputError"]
-_HOMES = {"Detector": "fiveshot.detector", "InputError": "fiveshot.core.errors"}
+__all__ = ["Detector", "InputError", "TargetFile"]
+_HOMES = {
+    "Detector": "fiveshot.detector",
+    "InputError": "fiveshot.core.errors",
+    "TargetFile": "fiveshot.survey.target_file",
+}
 
 
 def __getattr__(name: str) -> Any:

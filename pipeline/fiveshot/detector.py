@@ -1,26 +1,37 @@
-"""The Python interface: shots and audio in, a table of events out."""
+"""The Python interface, which the commands use too: shots and audio in, a table of events out."""
 
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fiveshot.audio.samples import AudioArray
-from fiveshot.audio.source import OnDisk, opened
+from fiveshot.audio.samples import Audio, AudioArray
+from fiveshot.core.devices import device_name, use_device
 from fiveshot.core.errors import InputError
-from fiveshot.core.intervals import overlaps
 from fiveshot.core.model_file import ModelFile
-from fiveshot.detection.decoding import DecodingSettings, decode
-from fiveshot.detection.examples import Examples, Marked
-from fiveshot.detection.scanning import scan
+from fiveshot.detection.decoding import DecodingSettings
+from fiveshot.detection.method import Method
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.catalogue import load_method
-from fiveshot.tables.old_marks import Mark, read_marks, shots_by_label
+from fiveshot.survey.archive import Archive, search_archive
+from fiveshot.survey.findings import Job
+from fiveshot.survey.gathering.gather import Gathered, gather
+from fiveshot.survey.gathering.options import ShotOptions
+from fiveshot.survey.learning import learn
+from fiveshot.survey.options import Outputs, SearchOptions
+from fiveshot.survey.publishing import check_outputs, publish
+from fiveshot.survey.search import Entry, Search
+from fiveshot.survey.store import Store
+from fiveshot.survey.target_file import TargetFile
+from fiveshot.survey.voice import Voice
 
-PathOrArray: TypeAlias = str | PathLike[str] | ArrayLike
+AnyPath: TypeAlias = str | PathLike[str]
+Shots: TypeAlias = AnyPath | pd.DataFrame | ArrayLike | Sequence[AnyPath | pd.DataFrame]
 
 
 class Detector:
@@ -29,66 +40,184 @@ class Detector:
     >>> Detector.load().detect("night.wav", shots=[(1.2, 1.4), (3.0, 3.3)])
     """
 
-    def __init__(self, model: ModelFile) -> None:
-        self._method, self._model = load_method(model)
+    def __init__(self, model: ModelFile | None = None, voice: Voice | None = None) -> None:
+        """Without a model, a saved target brings its own, and shots get the bundled one."""
+        self._chosen, self._voice = model and _loaded(model), voice or Voice()
 
     @classmethod
-    def load(cls, model: str | PathLike[str] | None = None) -> Self:
+    def load(
+        cls, model: AnyPath | None = None, *, device: str = "auto", voice: Voice | None = None
+    ) -> Self:
         """The bundled detector, or a system that the pipeline trained."""
-        return cls(ModelFile.load(Path(model or BUNDLED_MODEL)))
+        use_device(device)
+        system = ModelFile.load(Path(model)) if model else None
+        try:
+            return cls(system, voice)
+        except InputError as error:
+            raise InputError(f"{model}: {str(error).splitlines()[0]}") from None
+
+    def learn(
+        self,
+        audio: AnyPath | ArrayLike,
+        shots: Shots,
+        *,
+        target: AnyPath | TargetFile | None = None,
+        folder: AnyPath | None = None,
+        rate: int | None = None,
+        compete: bool = True,
+        **options: Any,
+    ) -> TargetFile:
+        """What the shots teach, to `save` or to give to `detect`. With `target`, they add to it.
+
+        The arguments are those of `detect`, and the options those that choose shots.
+        """
+        earlier, sound = _opened(target), _sound(audio, rate, options.get("channel"))
+        gathered = _gather(sound, shots, folder, ShotOptions(**options), earlier)
+        return self._learn(gathered, earlier, compete)
 
     def detect(
         self,
-        audio: PathOrArray,
-        shots: PathOrArray,
+        audio: AnyPath | ArrayLike,
+        shots: Shots | None = None,
         *,
+        target: AnyPath | TargetFile | None = None,
+        folder: AnyPath | None = None,
         rate: int | None = None,
-        channel: int | None = None,
-        band_hz: tuple[float, float] | None = None,
-        label: str | None = None,
-        label_column: str | None = None,
-        complete: bool = False,
-        threshold: float | None = None,
+        force: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        **options: Any,
     ) -> pd.DataFrame:
-        """The events, as Audiofilename, Starttime, Endtime, Confidence and, if labelled, Label.
+        """The events, in the columns of the command's CSV.
+
+        Its `attrs` hold `searched`, the recordings' names, and `skipped`, the others with reasons.
 
         Args:
-            audio: A file, or samples shaped (samples,) or (samples, channels).
-            shots: A table of marks, or (start, end) pairs in seconds.
+            audio: A file, a folder, or samples shaped (samples,) or (samples, channels).
+            shots: A table, a folder of tables or of clips, or (start, end) pairs in seconds.
+            target: What `learn` gave, or its file. It stands in for the shots, or they add to it.
+            folder: Search this in place of `audio`, as `--in` does.
             rate: The sample rate of an array, in Hz.
-            channel: The channel to use, counted from 1. By default all are averaged.
-            band_hz: The frequencies that pairs of times lie between. A table has its own.
-            label: Use only the marks with this label.
-            label_column: The table's column of labels, if it is not one of the usual ones.
-            complete: Every occurrence up to the last shot is marked; search only after it.
-            threshold: The lowest confidence to report, in place of the model's own.
+            force, jobs, scheduler: As the command's options.
+            options: The command's others, such as `threshold`, `label`, `complete`, `channel` or
+                `output`; and `band_hz`, the frequencies that the shots lie between.
         """
-        path = Path(audio) if isinstance(audio, str | PathLike) else None
-        if isinstance(shots, str | PathLike):
-            marks, origin = read_marks(Path(shots), path, label_column), str(shots)
+        choice, asked, outputs = _sorted_options(options)
+        asked.check_clock()
+        if shots is None and target is None:
+            raise InputError("give examples with --shots, or a saved target with --target")
+        earlier, sound = _opened(target), _sound(audio, rate, asked.channel)
+        searched = Path(folder) if folder else sound
+        if folder and not Path(folder).is_dir():
+            raise InputError(f"{folder}: no such folder")
+        archive = (
+            None if isinstance(searched, Audio) else Archive.at(searched, outputs and outputs.clips)
+        )
+        if scheduler and not (archive and archive.is_folder):
+            raise InputError("--scheduler shares out the recordings of a folder, so it needs one")
+        if not archive and (outputs or asked.each_channel):
+            raise InputError("`output` and `each_channel` need a file or a folder, not an array")
+
+        gathered = _gather(sound, shots, folder, choice, earlier)
+        if archive and outputs:
+            named = [Path(path) for path in (audio, target) if isinstance(path, str | PathLike)]
+            inputs = [*named, *archive.paths, *(gathered.inputs if gathered else [])]
+            check_outputs(outputs, archive.is_folder, archive.recordings, inputs, force)
+        learnt = self._learn(gathered, earlier, asked.compete)
+        job = Job(learnt.only(choice.label) if earlier else learnt, asked)
+
+        if isinstance(searched, Audio):
+            search = Search(Path(), False, [Entry("", job.run(searched))], job.target, asked)
         else:
-            marks, origin = _as_marks(shots, band_hz), "shots"
-        labelled = shots_by_label(marks, origin, label=label, complete=complete)
-        decoding, tables = DecodingSettings.of(self._model, threshold), []
-        source = OnDisk(path, channel) if path else AudioArray(np.asarray(audio), rate, channel)
-        with opened(source) as sound:
-            for name, given in labelled.items():
-                given.check_within(sound.name, sound.seconds, sound.rate)
-                marked = Marked(sound, given.marks, unknown=given.unknown, complete=complete)
-                target = self._method.learn(Examples((marked,), given.band_hz))
-                scores = scan(self._method, target, sound, marked.end * complete)
-                events = decode(scores, target.shot_seconds, decoding)
-                events = events[~overlaps(np.c_[events.middles, events.middles], given.marks)]
-                table = pd.DataFrame(events.times, columns=["Starttime", "Endtime"])
-                tables.append(table.assign(Confidence=events.scores, Label=name))
-        return pd.concat(tables).sort_values("Starttime", ignore_index=True)
+            assert archive
+            store, voice = outputs and Store(outputs.output), self._voice
+            entries = search_archive(job, archive, store, voice, jobs=jobs, scheduler=scheduler)
+            search = Search(archive.root, archive.is_folder, entries, job.target, asked, outputs)
+        if outputs:
+            search.save()
+        return self._report(search, force, jobs)
+
+    def _learn(
+        self, gathered: Gathered | None, earlier: TargetFile | None, compete: bool
+    ) -> TargetFile:
+        if earlier:
+            method, model = _loaded(earlier.model)
+            if self._chosen and self._chosen[1].digest != model.digest:
+                raise InputError(
+                    f"the target was learnt with another model, {earlier.model_name}, and holds a"
+                    " copy of it; leave out --model"
+                )
+            self._voice.say(f"The target has {earlier}")
+        else:
+            method, model = self._chosen or _loaded(ModelFile.load(BUNDLED_MODEL))
+        if (device := device_name()) != "cpu":
+            self._voice.say(f"Working on {device}")
+        if not gathered:
+            assert earlier
+            return earlier
+        self._voice.say(gathered.summary)
+        for notice in gathered.notices:
+            self._voice.warn(notice)
+        examples, channel = gathered.examples, gathered.channel
+        return learn(method, model, examples, channel=channel, earlier=earlier, compete=compete)
+
+    def _report(self, search: Search, force: bool, jobs: int | None) -> pd.DataFrame:
+        table, problems = publish(
+            search, search.candidates, search.threshold, force=force, jobs=jobs
+        )
+        recordings = search.recordings
+        for line in [*(line for lines in recordings["Notices"] for line in lines), *problems]:
+            self._voice.warn(line)
+        table.attrs = {
+            "searched": recordings.index[recordings["Problem"] == ""].tolist(),
+            "skipped": search.shortfalls,
+        }
+        return table
 
 
-def _as_marks(shots: ArrayLike, band_hz: tuple[float, float] | None) -> list[Mark]:
-    if isinstance(shots, pd.DataFrame) and {"Starttime", "Endtime"} <= set(shots.columns):
-        shots = shots[["Starttime", "Endtime"]]
-    try:
-        pairs = np.atleast_2d(np.asarray(shots, dtype=float)).tolist() if np.size(shots) else []
-        return [Mark(start, end, band_hz=band_hz) for start, end in pairs]
-    except (TypeError, ValueError):
-        raise InputError("shots: expected (start, end) pairs in seconds") from None
+def _gather(
+    sound: Path | Audio,
+    shots: Shots | None,
+    folder: AnyPath | None,
+    options: ShotOptions,
+    earlier: TargetFile | None,
+) -> Gathered | None:
+    if shots is None:
+        return None
+    options = replace(options, needs_positives=not earlier)
+    return gather(sound, shots, Path(folder) if folder else None, options)
+
+
+def _loaded(model: ModelFile) -> tuple[Method, ModelFile]:
+    method, model = load_method(model)
+    decoding = DecodingSettings.of(model).model_dump()
+    return method, replace(model, settings=model.settings | {"decoding": decoding})
+
+
+def _opened(target: AnyPath | TargetFile | None) -> TargetFile | None:
+    return TargetFile.load(target) if isinstance(target, str | PathLike) else target
+
+
+def _sound(audio: AnyPath | ArrayLike, rate: int | None, channel: int | None) -> Path | Audio:
+    if isinstance(audio, str | PathLike):
+        return Path(audio)
+    return AudioArray(np.asarray(audio), rate, channel)
+
+
+def _sorted_options(options: dict[str, Any]) -> tuple[ShotOptions, SearchOptions, Outputs | None]:
+    kinds = [
+        {f.name for f in fields(ShotOptions)},
+        SearchOptions.model_fields,
+        Outputs.model_fields,
+    ]
+    if unknown := [name for name in options if not any(name in kind for kind in kinds)]:
+        raise TypeError(f"detect() got an unexpected keyword argument {unknown[0]!r}")
+    shots, search, outputs = (
+        {name: value for name, value in options.items() if name in kind and value is not None}
+        for kind in kinds
+    )
+    return (
+        ShotOptions(**shots),
+        SearchOptions.parse(search, "options"),
+        Outputs.parse(outputs, "options") if outputs else None,
+    )

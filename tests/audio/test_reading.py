@@ -12,7 +12,7 @@ import soundfile
 import soxr
 
 from audio_files import encode
-from fiveshot.audio.clips import is_own_clip, write_clip
+from fiveshot.audio.clips import clip_bytes, is_own_clip
 from fiveshot.audio.file import AudioFile
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core import stopping
@@ -251,7 +251,7 @@ def test_decoding_and_reading_can_be_stopped(sound, tmp_path):
 @pytest.mark.parametrize("peak", [0.5, 3])
 def test_a_clip_is_known_wherever_it_is_moved(tmp_path, peak):
     samples = np.linspace(-peak, peak, 101, dtype="f4")
-    write_clip(tmp_path / "clip", samples, 8000)
+    (tmp_path / "clip").write_bytes(clip_bytes(samples, 8000))
     with AudioFile((tmp_path / "clip").rename(tmp_path / "night.wav")) as audio:
         assert audio.is_own_clip and is_own_clip(tmp_path / "night.wav")
         np.testing.assert_allclose(audio.read(0, audio.length), samples, atol=1e-6)

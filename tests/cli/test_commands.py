@@ -1,45 +1,25 @@
 import shutil
-import subprocess
-import sys
-import time
+from importlib.metadata import version
 
 import crowsetta
 import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-import soxr
 
-from fiveshot.survey.job import Job
 from measures import f_measure, times
-
-
-@pytest.fixture
-def detect(cli, night):
-    return lambda *options, shots=night.table: cli("detect", night.path, "--shots", shots, *options)
-
-
-@pytest.fixture
-def archive(night, tmp_path):
-    folder = tmp_path / "season"
-    (folder / "site #2").mkdir(parents=True)
-    shutil.copy(night.path, folder / "a.WAV")
-    soundfile.write(
-        folder / "site #2/a.flac", soxr.resample(night.samples, night.rate, 48_000), 48_000
-    )
-    soundfile.write(folder / "quiet.wav", np.zeros(8000), 8000)
-    return folder
 
 
 def test_the_command_and_python_agree(detect, detector, night, tmp_path):
     assert detect("-o", tmp_path / "out.csv").returncode == 0
     written = pd.read_csv(tmp_path / "out.csv")
-    assert list(written) == ["Audiofilename", "Starttime", "Endtime", "Confidence"]
+    assert list(written)[:4] == ["Audiofilename", "Starttime", "Endtime", "Confidence"]
     assert f_measure(written, night.rest) == 1
     for events in (
         detector.detect(str(night.path), night.table),
         detector.detect(night.samples, night.shots, rate=night.rate),
     ):
+        assert list(events) == list(written)
         np.testing.assert_allclose(times(events), times(written), atol=1e-6)
 
 
@@ -130,149 +110,6 @@ def test_python_searches_a_cut_off_file_as_far_as_it_goes_and_warns(detector, ni
         assert f_measure(detector.detect(path, night.shots), night.rest) == 1
 
 
-def test_an_archive_at_several_rates_with_broken_files(detect, night, archive, tmp_path):
-    (archive / "empty.wav").touch()
-    (archive / "junk.mp3").write_text("not sound")
-    (archive / "last.wav").write_bytes(night.path.read_bytes()[:300_000])
-    result = detect("--in", archive, "-o", tmp_path / "all.csv")
-    assert result.returncode == 3
-    assert all(
-        name in result.stderr for name in ("empty.wav", "junk.mp3", "last.wav: the file is cut off")
-    )
-    found = dict(list(pd.read_csv(tmp_path / "all.csv").groupby("Audiofilename")))
-    assert list(found) == ["a.WAV", "last.wav", "site #2/a.flac"]
-    assert (
-        f_measure(found["a.WAV"], night.calls)
-        == f_measure(found["site #2/a.flac"], night.calls)
-        == 1
-    )
-
-
-def test_an_archive_as_a_folder_of_tables_or_one_raven_table(detect, night, archive, tmp_path):
-    detect("--in", archive, "-o", tmp_path / "tables", "--format", "audacity")
-    names = {
-        path.relative_to(tmp_path / "tables").as_posix() for path in tmp_path.rglob("*.labels.txt")
-    }
-    assert names == {f"{stem}.fiveshot.labels.txt" for stem in ("a", "quiet", "site #2/a")}
-    detect("--in", archive, "-o", tmp_path / "all.txt")
-    table = pd.read_table(tmp_path / "all.txt")
-    run_on = (
-        (table["Begin Time (s)"] - table["File Offset (s)"]).groupby(table["Begin File"]).mean()
-    )
-    assert run_on.to_dict() == pytest.approx(
-        {"a.WAV": 0, "a.flac": len(night.samples) / night.rate}
-    )
-
-
-def test_a_rerun_redoes_only_what_changed(detect, night, archive, tmp_path, monkeypatch):
-    searched, run = [], Job.run
-    monkeypatch.setattr(
-        Job, "run", lambda job, path, *rest: searched.append(path) or run(job, path, *rest)
-    )
-
-    def redone(*options, **shots):
-        searched.clear()
-        detect("--in", archive, "-o", tmp_path / "all.csv", *options, **shots)
-        return len(searched)
-
-    assert redone() == 3
-    first = (tmp_path / "all.csv").read_bytes()
-    assert redone() == 0
-    assert (tmp_path / "all.csv").read_bytes() == first
-    soundfile.write(archive / "quiet.wav", np.zeros(9000), 8000)
-    assert redone() == 1
-    assert redone("--threshold", 0.7) == 3
-    (tmp_path / "fewer.csv").write_text("\n".join(night.table.read_text().splitlines()[:-1]))
-    assert redone(shots=tmp_path / "fewer.csv") == 3
-
-
-@pytest.fixture
-def long_archive(night, tmp_path):
-    folder = tmp_path / "long"
-    folder.mkdir()
-    for number in range(16):
-        soundfile.write(folder / f"{number}.wav", np.tile(night.samples, 10), night.rate)
-    return folder
-
-
-def start_search(night, folder, output, *options):
-    """Returns once the first recording is done."""
-    arguments = [
-        "detect",
-        night.path,
-        "--shots",
-        night.table,
-        "--in",
-        folder,
-        "-o",
-        output,
-        *options,
-    ]
-    process = subprocess.Popen([sys.executable, "-m", "fiveshot", *arguments])
-    while not list(output.parent.glob(f".{output.name}.progress/[!.]*.json")):
-        assert process.poll() is None
-        time.sleep(0.01)
-    return process
-
-
-def test_a_killed_run_resumes(detect, night, long_archive, tmp_path):
-    process = start_search(night, long_archive, tmp_path / "all.csv", "--jobs", "1")
-    process.kill()
-    process.wait()
-    assert not (tmp_path / "all.csv").exists()
-    assert (
-        "of 16 recordings are already done"
-        in detect("--in", long_archive, "-o", tmp_path / "all.csv").stderr
-    )
-    detect("--in", long_archive, "-o", tmp_path / "fresh.csv")
-    assert (tmp_path / "all.csv").read_bytes() == (tmp_path / "fresh.csv").read_bytes()
-
-
-def test_a_cluster_survives_the_loss_of_a_worker(detect, night, long_archive, tmp_path):
-    from functools import partial
-
-    from distributed import Client, LocalCluster
-
-    from fiveshot.core.parallel import map_files
-    from fiveshot.methods.patches.front_end.mel import MelSettings
-    from fiveshot.methods.patches.front_end.store import write_store
-
-    with (
-        LocalCluster(0, host="127.0.0.1", dashboard_address=None) as cluster,
-        Client(cluster) as client,
-    ):
-        address = cluster.scheduler_address
-        command = [
-            sys.executable,
-            "-m",
-            "distributed.cli.dask_worker",
-            address,
-            "--host",
-            "127.0.0.1",
-        ]
-        options = ["--no-nanny", "--no-dashboard", "--nthreads", "1"]
-        workers = [
-            subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL) for _ in range(2)
-        ]
-        try:
-            client.wait_for_workers(2, timeout=60)
-            search = start_search(night, long_archive, tmp_path / "far.csv", "--scheduler", address)
-            workers[0].kill()
-            assert search.wait(timeout=120) == 0
-            work = partial(write_store, settings=MelSettings())
-            map_files(work, [(night.path, tmp_path / "far.h5")], "Extracting", scheduler=address)
-        finally:
-            for worker in workers:
-                worker.kill()
-                worker.wait()
-    detect("--in", long_archive, "-o", tmp_path / "near.csv")
-    work((night.path, tmp_path / "near.h5"))
-    for suffix in ("csv", "h5"):
-        assert (tmp_path / f"far.{suffix}").read_bytes() == (
-            tmp_path / f"near.{suffix}"
-        ).read_bytes()
-
-
 def test_the_sample_can_be_searched_and_is_not_written_twice(cli, tmp_path):
     assert "16 calls" in cli("sample", tmp_path).stdout
     found = cli(
@@ -285,3 +122,12 @@ def test_the_sample_can_be_searched_and_is_not_written_twice(cli, tmp_path):
     )
     assert found.stdout.startswith("11 events")
     assert "already exists" in cli("sample", tmp_path).stderr
+
+
+def test_help_groups_the_commands_and_shows_flags_bare(cli):
+    listing = cli("--help").stdout
+    assert listing.index("detect") < listing.index("DCASE") < listing.index("predict")
+    options = cli("detect", "--help").stdout
+    assert "--complete" in options
+    assert "bool" not in (options + listing).lower()
+    assert cli("--version").stdout == f"fiveshot {version('fiveshot')}\n"

@@ -1,5 +1,6 @@
 """Short WAV files that say who wrote them, so that they are never taken for recordings."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,13 @@ from fiveshot.audio.reading.riff import wav_layout
 from fiveshot.core.arrays import Floats
 
 
-def write_clip(path: Path, samples: Floats, rate: int) -> None:
+def clip_bytes(samples: Floats, rate: int) -> bytes:
     # A float recording may exceed full scale, which whole numbers would clip.
     subtype = "FLOAT" if np.abs(samples).max(initial=0) > 1 else "PCM_24"
-    with path.open("wb") as file, SoundFile(file, "w", rate, 1, subtype, format="WAV") as clip:
+    with SoundFile(file := io.BytesIO(), "w", rate, 1, subtype, format="WAV") as clip:
         clip.software = CLIP_TAG
         clip.write(samples)
+    return file.getvalue()
 
 
 def is_own_clip(path: Path) -> bool:

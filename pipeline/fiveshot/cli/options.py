@@ -15,6 +15,10 @@ Model = Annotated[
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="Files worked on at once.", show_default="one per core")
 ]
+Device = Annotated[str, typer.Option(metavar="NAME", help="auto, cpu, cuda or cuda:N.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace files that fiveshot did not write, or you edited.")
+]
 ShotCount = Annotated[
     int, typer.Option("--shots", min=1, help="How many of each file's first POS rows are shots.")
 ]
@@ -23,3 +27,7 @@ ShotCount = Annotated[
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         typer.echo(f"warning: {warning}", err=True)
+
+
+def say(line: str) -> None:
+    typer.echo(line, err=True)

@@ -40,6 +40,8 @@ def read(path: Path, key: str, kind: str, newest: int) -> tuple[dict[str, Any], 
         with safe_open(path, "numpy") as file:
             description = json.loads((file.metadata() or {})[key])
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if description["format_version"] < 1:
+            raise ValueError
         if description["format_version"] > newest:
             raise InputError(f"{path}: written by a newer fiveshot; upgrade to read it")
     except InputError:

@@ -1,1 +1,4 @@
-"""One set of shots applied to a recording or an archive, with everything that gets written."""
+"""Field work: from a person's marks to a target, a search of their recordings, and its outputs.
+
+Tables here are in real seconds and Hz. Only `results.as_written` turns to a slowed file's own.
+"""

@@ -1,117 +1,119 @@
-"""Searches every recording below a folder, and remembers finished ones so that a run can resume."""
+"""Searches one recording or all below a folder. Each ends up searched, or named with a reason."""
 
-import hashlib
-import json
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
-
-from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, is_visible
+from fiveshot.audio.clock import start_time
+from fiveshot.audio.folders import find_audio
+from fiveshot.audio.source import OnDisk
 from fiveshot.core.devices import use_one_thread
 from fiveshot.core.errors import InputError
-from fiveshot.core.outputs import write_text
 from fiveshot.core.parallel import each_finished
-from fiveshot.survey.job import Job, Outcome, file_identity
+from fiveshot.core.progress import progress
+from fiveshot.survey.clips import is_clip
+from fiveshot.survey.findings import Findings, Job
+from fiveshot.survey.search import Entry
+from fiveshot.survey.store import Store, findings_key
+from fiveshot.survey.voice import Voice
 
 
 @dataclass(frozen=True)
 class Archive:
-    folder: Path
-    clips: Path | None = None
-    plots: Path | None = None
+    root: Path
+    is_folder: bool
+    recordings: list[str]
+    """Paths from the root."""
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """What could be a recording but cannot be read, with the reason."""
+    own_clips: int = 0
 
-    def recordings(self) -> list[Path]:
-        """Paths from the folder. Clips from an earlier run are not recordings."""
-        if not self.folder.is_dir():
-            raise InputError(f"{self.folder}: no such folder")
-        if self.clips and self.folder.is_relative_to(self.clips):
-            raise InputError(
-                f"{self.clips}: clips would mix with the recordings; use another folder"
-            )
-        found = sorted(
-            path.relative_to(self.folder)
-            for path in _below(self.folder, set())
-            if path.suffix.lower() in AUDIO_SUFFIXES
-            and not (self.clips and path.is_relative_to(self.clips))
-        )
-        if not found:
-            raise InputError(f"{self.folder}: holds no {', '.join(AUDIO_SUFFIXES)} files")
-        return found
-
-
-def _below(folder: Path, visited: set[Path]) -> Iterable[Path]:
-    """Unlike `rglob`, this follows linked folders, each once."""
-    visited.add(folder.resolve())
-    for path in filter(is_visible, sorted(folder.iterdir())):
+    @classmethod
+    def at(cls, path: Path, clips: Path | None = None) -> "Archive":
+        """A folder, or one recording. `clips` is where this search is to put its own."""
         if not path.is_dir():
-            yield path
-        elif path.resolve() not in visited:
-            yield from _below(path, visited)
+            if not path.is_file():
+                raise InputError(f"{path}: no such audio file or folder")
+            return cls(path.parent.resolve(), False, [path.name])
+        root, listing = path.resolve(), find_audio(path)
+        if clips and root.is_relative_to(clips.resolve()):
+            raise InputError(f"{clips}: clips would mix with the recordings; use another folder")
+        recordings = [r.as_posix() for r in listing.recordings if not is_clip(root / r)]
+        own_clips = len(listing.recordings) - len(recordings)
+        if not recordings and not listing.skipped:
+            but = " but fiveshot's own clips" if own_clips else ""
+            raise InputError(f"{path}: holds no recordings{but}")
+        unreadable = {name.as_posix(): reason for name, reason in listing.skipped.items()}
+        return cls(root, True, recordings, unreadable, own_clips)
 
-
-class Ledger:
-    """One small file for each finished recording, named after all that its events depend on."""
-
-    def __init__(self, folder: Path, job: Job, archive: Archive) -> None:
-        self._folder, self._job, self._archive = folder, job, archive
-
-    def _entry(self, recording: Path) -> Path:
-        identity = file_identity(self._archive.folder / recording)
-        key = repr((self._job.fingerprint, self._archive, recording, identity))
-        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
-
-    def recall(self, recording: Path) -> Outcome | None:
-        try:
-            entry = json.loads(self._entry(recording).read_text(encoding="utf-8"))
-        except (OSError, ValueError):
-            return None
-        return Outcome(pd.DataFrame(entry["events"]), entry["seconds"], entry["is_cut_off"])
-
-    def record(self, recording: Path, outcome: Outcome) -> None:
-        entry = vars(outcome) | {"events": outcome.events.to_dict("list")}
-        write_text(self._entry(recording), json.dumps(entry))
-
-
-def _search(job: Job, archive: Archive, recording: Path) -> Outcome | InputError:
-    use_one_thread()
-    clips = archive.clips and archive.clips / recording.parent
-    plot = archive.plots and archive.plots / f"{recording}.png"
-    path = archive.folder / recording
-    try:
-        return job.run(path, recording.as_posix(), clips, plot)
-    except InputError as error:
-        return error
-    except PermissionError as error:
-        return InputError(str(error))
+    @property
+    def paths(self) -> list[Path]:
+        return [self.root / name for name in self.recordings]
 
 
 def search_archive(
     job: Job,
     archive: Archive,
-    recordings: list[Path],
-    ledger: Ledger,
-    report: Callable[[str], None],
+    store: Store | None,
+    voice: Voice,
+    *,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> dict[Path, Outcome | InputError]:
-    """Each recording's outcome, or the reason that it was skipped."""
-    outcomes: dict[Path, Outcome | InputError] = {
-        recording: outcome for recording in recordings if (outcome := ledger.recall(recording))
-    }
-    if outcomes:
-        report(f"{len(outcomes)} of {len(recordings)} recordings are already done")
-    waiting = [recording for recording in recordings if recording not in outcomes]
-    if waiting:
-        # Bad shots are one error now, not one for every recording.
-        job.finder()
-    work = partial(_search, job, archive)
-    for position, result in each_finished(work, waiting, "Searching", jobs, scheduler):
-        outcomes[waiting[position]] = result
-        if isinstance(result, InputError):
-            report(f"skipped {result}")
+) -> list[Entry]:
+    """What the store has is not searched again, and each recording goes there as it finishes."""
+    entries = {name: Entry(name, problem=reason) for name, reason in archive.unreadable.items()}
+    entries |= {name: _recalled(job, archive.root, name, store) for name in archive.recordings}
+    for entry in entries.values():
+        if entry.problem:
+            voice.warn(f"skipped {archive.root / entry.name}: {entry.problem}")
+    if archive.own_clips:
+        voice.say(f"{archive.own_clips} clips that fiveshot wrote are not searched")
+    if archive.is_folder and (done := sum(bool(entry.findings) for entry in entries.values())):
+        voice.say(f"{done} of {len(archive.recordings)} recordings are already done")
+
+    waiting = [entry for entry in entries.values() if not (entry.findings or entry.problem)]
+    paths = [archive.root / entry.name for entry in waiting]
+    if archive.is_folder:
+        results = each_finished(partial(_search, job), paths, "Searching", jobs, scheduler)
+    else:
+        results = enumerate(_search_alone(job, path) for path in paths)
+    for position, result in results:
+        entry = waiting[position]
+        if isinstance(result, str):
+            entries[entry.name] = replace(entry, problem=result)
+            voice.warn(f"skipped {paths[position]}: {result}")
         else:
-            ledger.record(waiting[position], result)
-    return {recording: outcomes[recording] for recording in recordings}
+            if store:
+                store.keep(entry.key, result)
+            entries[entry.name] = replace(entry, findings=result.without_features)
+    return [
+        replace(entries[name], start=start_time(archive.root / name, job.options.time_pattern))
+        for name in sorted(entries, key=Path)
+    ]
+
+
+def _recalled(job: Job, root: Path, name: str, store: Store | None) -> Entry:
+    try:
+        key = findings_key(job, name, root / name)
+    except OSError as error:
+        return Entry(name, problem=f"cannot be read: {error.strerror}")
+    findings = store.recall(key) if store else None
+    return Entry(name, findings and findings.without_features, key=key)
+
+
+def _search_alone(job: Job, path: Path) -> Findings:
+    with progress("Searching", 1) as advance:
+        return job.run(OnDisk(path), advance)
+
+
+def _search(job: Job, path: Path) -> Findings | str:
+    """The findings, or why there are none. Whatever one file does, the others are searched."""
+    use_one_thread()
+    try:
+        return job.run(OnDisk(path))
+    except InputError as error:
+        return str(error).removeprefix(f"{path}: ")
+    except OSError as error:
+        return f"cannot be read: {error.strerror or error}"
+    except Exception as error:
+        return f"the search failed with {error!r}"

@@ -1,24 +1,61 @@
-"""One short sound file for each detection, to check them by ear."""
+"""A short sound file for each event, or for a sample of them, to check them by ear."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-import soundfile
 
+from fiveshot.audio.clips import is_own_clip
 from fiveshot.audio.samples import Audio
-from fiveshot.core.outputs import replacing
+from fiveshot.core.arrays import Floats
+from fiveshot.survey.destination import distinct_stems
+from fiveshot.survey.search import Search
 
 # A clip has its event's length again on both sides, within these limits.
 MARGIN_SECONDS = (0.02, 1.0)
+_CLIP_NAME = re.compile(r"_\d{6,}\.\d{4}s(_.*)?\.wav$")
 
 
-def write_clips(folder: Path, stem: str, audio: Audio, events: pd.DataFrame) -> None:
-    labels = events.get("Label", pd.Series("", events.index))
-    for start, end, label in zip(events["Starttime"], events["Endtime"], labels, strict=True):
-        margin = min(max(end - start, MARGIN_SECONDS[0]), MARGIN_SECONDS[1])
-        first = max(0, round((start - margin) * audio.rate))
-        last = min(audio.length, round((end + margin) * audio.rate))
-        parts = [stem, f"{start:011.4f}s", re.sub(r"\W+", "-", label)[:40]]
-        with replacing(folder / f"{'_'.join(filter(None, parts))}.wav") as partial:
-            soundfile.write(partial, audio.read(first, last), audio.rate, "PCM_24")
+def is_clip(path: Path) -> bool:
+    """By its name, which outlasts an edit, or by its tag, which outlasts a new name."""
+    try:
+        return bool(_CLIP_NAME.search(path.name)) or (path.suffix == ".wav" and is_own_clip(path))
+    except OSError:
+        return False
+
+
+def with_margins(audio: Audio, start: float, end: float) -> Floats:
+    margin = min(max(end - start, MARGIN_SECONDS[0]), MARGIN_SECONDS[1])
+    first = max(0, round((start - margin) * audio.rate))
+    return audio.read(first, min(audio.length, round((end + margin) * audio.rate)))
+
+
+def clip_paths(search: Search, events: pd.DataFrame, folder: Path, sample: int | None) -> pd.Series:
+    """By the index of the events that get a clip."""
+    if sample:
+        events = events.loc[_spread_over_confidence(events, sample)]
+    stems, paths, taken = distinct_stems(search.recordings.index), [], set()
+    columns = ["Audiofilename", "Starttime", "Label", "Channel"]
+    for name, start, label, channel in events[columns].itertuples(index=False):
+        parts = [
+            stems[name],
+            f"{start:011.4f}s",
+            re.sub(r"\W+", "-", label)[:40],
+            f"ch{channel}" if search.options.each_channel else "",
+        ]
+        stem = "_".join(filter(None, parts))
+        while stem.casefold() in taken:
+            stem += "_"
+        taken.add(stem.casefold())
+        paths.append(folder / f"{stem}.wav")
+    return pd.Series(paths, events.index, object)
+
+
+def _spread_over_confidence(events: pd.DataFrame, count: int) -> pd.Index:
+    """Of each label, `count` at even steps from the least sure to the surest."""
+    chosen: list[int] = []
+    for _, own in events.sort_values("Confidence", kind="stable").groupby("Label"):
+        steps = np.linspace(0, len(own) - 1, min(count, len(own)))
+        chosen += own.index[steps.round().astype(int)].tolist()
+    return events.index[events.index.isin(chosen)]

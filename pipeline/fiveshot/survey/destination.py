@@ -1,17 +1,24 @@
-"""Where an archive's events go: one table for all recordings, or a folder with one for each."""
+"""Where a search's tables go: one for all recordings, or a folder with one for each."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-import numpy as np
 import pandas as pd
 
 from fiveshot.core.errors import InputError
-from fiveshot.survey.job import Outcome
-from fiveshot.tables.exports import write_events
+from fiveshot.survey.options import Outputs
+from fiveshot.survey.search import Search
+from fiveshot.tables.exports import render_events
 from fiveshot.tables.formats import Format
+
+
+def distinct_stems(names: Iterable[str]) -> dict[str, str]:
+    """Each recording's path without its extension, unless another one then shares it."""
+    stems = {name: str(PurePosixPath(name).with_suffix("")) for name in names}
+    uses = Counter(stem.casefold() for stem in stems.values())
+    return {name: stem if uses[stem.casefold()] == 1 else name for name, stem in stems.items()}
 
 
 @dataclass(frozen=True)
@@ -21,46 +28,36 @@ class Destination:
     is_folder: bool
 
     @classmethod
-    def choose(cls, path: Path, kind: Format | None) -> "Destination":
-        if path.is_dir() or not path.suffix:
+    def of(cls, outputs: Outputs, searches_folder: bool) -> "Destination":
+        path, kind = outputs.output, outputs.format
+        if searches_folder and (path.is_dir() or not path.suffix):
             return cls(path, kind or Format.CSV, is_folder=True)
-        if kind is Format.AUDACITY:
+        if searches_folder and kind is Format.AUDACITY:
             raise InputError(
                 f"{path}: Audacity labels cannot cover several recordings; name a folder"
             )
         return cls(path, kind or Format.of(path), is_folder=False)
 
-    @property
-    def ledger(self) -> Path:
-        if self.is_folder:
-            return self.path / ".fiveshot-progress"
-        return self.path.with_name(f".{self.path.name}.progress")
-
-    def files(self, recordings: Iterable[Path]) -> dict[Path, Path]:
+    def files(self, names: Iterable[str]) -> dict[str, Path]:
         """The table that each recording's events are written to."""
-        if not self.is_folder:
-            return dict.fromkeys(recordings, self.path)
-        stems = {recording: recording.with_suffix("") for recording in recordings}
-        uses = Counter(stems.values())
         # Never the bare stem: beside the audio, that is the name of people's own tables.
         return {
-            recording: self.path
-            / f"{stem if uses[stem] == 1 else recording}.fiveshot{self.kind.suffix}"
-            for recording, stem in stems.items()
+            name: self.path / f"{stem}.fiveshot{self.kind.suffix}" if self.is_folder else self.path
+            for name, stem in distinct_stems(names).items()
         }
 
-    def write(self, root: Path, outcomes: dict[Path, Outcome], files: dict[Path, Path]) -> None:
+    def tables(self, search: Search, events: pd.DataFrame) -> Iterator[tuple[Path, bytes]]:
+        """`events` are as `results.as_written` gives them."""
+        recordings, names = search.recordings, events["Audiofilename"]
+        if self.kind is Format.RAVEN:
+            events = events.assign(Path=names.map(recordings["Path"]))
         if self.is_folder:
-            for recording, outcome in outcomes.items():
-                write_events(files[recording], outcome.events, self.kind)
-        elif outcomes:
+            rows, files = events.groupby("Audiofilename").indices, self.files(recordings.index)
+            for name in recordings.index[recordings["Problem"] == ""]:
+                yield files[name], render_events(events.iloc[rows.get(name, [])], self.kind)
+            return
+        if self.kind is Format.RAVEN:
             # Raven lays the files that a table names end to end, and counts time across them.
-            listed = [outcome.seconds * (len(outcome.events) > 0) for outcome in outcomes.values()]
-            tables = [
-                outcome.events.assign(FileStart=start, Path=str(root / recording))
-                for (recording, outcome), start in zip(
-                    outcomes.items(), np.cumsum([0, *listed[:-1]]), strict=True
-                )
-            ]
-            filled = [table for table in tables if len(table)]
-            write_events(self.path, pd.concat(filled or tables[:1]), self.kind)
+            seconds = (recordings["Seconds"] * recordings["Expansion"])[names.unique()]
+            events = events.assign(FileStart=names.map(seconds.cumsum() - seconds))
+        yield self.path, render_events(events, self.kind)

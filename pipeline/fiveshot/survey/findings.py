@@ -1,0 +1,168 @@
+"""The search of one recording: every candidate, with what is needed to judge it again."""
+
+import hashlib
+import threading
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fiveshot.audio.measurements import COLUMNS as MEASUREMENTS
+from fiveshot.audio.measurements import measure
+from fiveshot.audio.samples import Audio
+from fiveshot.audio.source import OnDisk, Source, opened
+from fiveshot.core.errors import InputError
+from fiveshot.core.intervals import overlaps
+from fiveshot.core.model_file import ModelFile
+from fiveshot.core.progress import Advance, ignore
+from fiveshot.core.tensor_file import Tensors
+from fiveshot.detection.decoding import DecodingSettings, decode
+from fiveshot.detection.events import Events
+from fiveshot.detection.method import Method
+from fiveshot.detection.scanning import scan
+from fiveshot.methods.catalogue import load_method
+from fiveshot.survey.identity import file_name, identity
+from fiveshot.survey.options import SearchOptions
+from fiveshot.survey.target_file import TargetFile
+
+# Where nobody drew bounds, a call is measured this far beyond its shots' own frequencies.
+MEASURING_MARGIN = 2
+
+_loading = threading.Lock()
+_methods: dict[str, Method] = {}
+
+
+@dataclass(frozen=True)
+class Findings:
+    facts: dict[str, Any]
+    """Seconds, SearchedFrom, Rate, Expansion, Identity, Unheard (labels) and Notices."""
+    candidates: Tensors
+    """Columns: times, scores, labels (by number), channels, measurements and features."""
+
+    @property
+    def without_features(self) -> "Findings":
+        return replace(self, candidates=self.candidates | {"features": np.empty((0, 0))})
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Plain data, so that a thread or a cluster's worker can run it."""
+
+    target: TargetFile = field(repr=False)
+    options: SearchOptions
+
+    @cached_property
+    def decoding(self) -> DecodingSettings:
+        return DecodingSettings.of(self.target.model, self.options.threshold).for_candidates
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that the findings depend on, apart from the recording."""
+        channels = self.options.channel, self.options.each_channel
+        causes = version("fiveshot"), self.target.digest, self.decoding, channels
+        return hashlib.sha256(repr(causes).encode()).hexdigest()
+
+    @cached_property
+    def _model_digest(self) -> str:
+        return self.target.model.digest
+
+    @cached_property
+    def _marked_names(self) -> set[str]:
+        return set(self.target.marks["Name"])
+
+    def run(self, source: Source, on_share: Advance = ignore) -> Findings:
+        key = identity(source) if file_name(source) in self._marked_names else ""
+        marks = self.target.marks[self.target.marks["Identity"] == key]
+        parts, channels = [], self._channels(source)
+        for channel in channels:
+            own = OnDisk(source.path, channel) if isinstance(source, OnDisk) else source
+            with opened(own) as audio:
+                facts = self._facts(audio, marks) | {"Identity": key}
+                heard = [label for label in self.target.targets if label not in facts["Unheard"]]
+                share = 1 / len(heard) / len(channels)
+                parts += [
+                    self._candidates(audio, label, channel or 0, marks, _scaled(on_share, share))
+                    for label in heard
+                ]
+        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return Findings(facts, joined)
+
+    def _channels(self, source: Source) -> list[int | None]:
+        options = self.options
+        if options.channel or not (options.each_channel or self.target.channel):
+            return [options.channel]
+        with opened(source) as audio:
+            count = getattr(audio, "channels", 1)
+        if options.each_channel:
+            return list(range(1, count + 1))
+        # A recorder without the shots' channel is searched in what it has.
+        return [self.target.channel if count >= (self.target.channel or 1) else None]
+
+    def _facts(self, audio: Audio, marks: pd.DataFrame) -> dict[str, Any]:
+        top_hz, notices, unheard = audio.rate / 2, list(getattr(audio, "notices", [])), []
+        for label, (low, high) in self.target.bands_hz.items():
+            call = f"{label or 'the call'} ({low:.0f} to {high:.0f} Hz)"
+            reach = f"{audio.name}: it reaches only {top_hz:g} Hz,"
+            if top_hz <= self.target.needed_hz[label]:
+                unheard.append(label)
+                notices.append(f"{reach} too low to search for {call}")
+            elif top_hz < high:
+                notices.append(f"{reach} so part of {call} is missing from it")
+        if len(unheard) == len(self.target.targets):
+            raise InputError(notices[-1])
+        return {
+            "Seconds": audio.seconds,
+            "SearchedFrom": min(_marked_until(marks, label) for label in self.target.targets),
+            "Rate": audio.rate,
+            "Expansion": audio.expansion,
+            "Unheard": unheard,
+            "Notices": notices,
+        }
+
+    def _candidates(
+        self, audio: Audio, label: str, channel: int, marks: pd.DataFrame, on_share: Advance
+    ) -> Tensors:
+        target, method = self.target.targets[label], _method(self.target.model, self._model_digest)
+        if channel:
+            marks = marks[marks["Channel"].isin([0, channel])]
+        scores = scan(method, target, audio, _marked_until(marks, label), on_share)
+        events = _unmarked(decode(scores, target.shot_seconds, self.decoding), marks, label)
+        low, high = self.target.bands_hz[label]
+        band_hz = target.band_hz or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
+        size = target.shot_features.shape[1]
+        return {
+            "times": events.times,
+            "scores": events.scores,
+            "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
+            "channels": np.full(len(events), channel, np.int16),
+            "measurements": measure(audio, events.times, band_hz)[MEASUREMENTS].to_numpy(),
+            "features": events.features[:, :size].reshape(len(events), size).astype(np.float16),
+        }
+
+
+def _marked_until(marks: pd.DataFrame, label: str) -> float:
+    """Where the marking is complete, only what follows it is searched."""
+    is_complete = (marks["Label"] == label) & marks["IsPositive"] & marks["IsComplete"]
+    return float(marks["Endtime"].to_numpy()[is_complete].max(initial=0))
+
+
+def _unmarked(events: Events, marks: pd.DataFrame, label: str) -> Events:
+    """Without those whose middle is in a mark: the person has judged them already."""
+    spans = marks.loc[marks["Label"] == label, ["Starttime", "Endtime"]].to_numpy()
+    return events[~overlaps(np.c_[events.middles, events.middles], spans)]
+
+
+def _scaled(advance: Advance, factor: float) -> Advance:
+    return lambda amount: advance(amount * factor)
+
+
+def _method(model: ModelFile, digest: str) -> Method:
+    """Loaded once in each process."""
+    with _loading:
+        if digest not in _methods:
+            _methods.clear()
+            _methods[digest] = load_method(model)[0]
+        return _methods[digest]
