@@ -90,20 +90,17 @@ def _frames(audio: Audio, start: int, stop: int, window: int, count: int) -> Flo
     steps = window * np.arange(1, BACKGROUND_FRAMES_PER_SIDE + 1)
     starts = np.concatenate([inside, start - window // 2 - steps, stop - window // 2 + steps])
     if stop - start > MOST_FRAMES * window:
-        frames = np.stack([audio.read(first, first + window) for first in starts.tolist()])
-    else:
-        first = int(starts.min())
-        samples = audio.read(first, int(starts.max()) + window)
-        frames = sliding_window_view(samples, window)[starts - first]
-    return frames
+        return np.stack([audio.read(first, first + window) for first in starts.tolist()])
+    first = int(starts.min())
+    samples = audio.read(first, int(starts.max()) + window)
+    return sliding_window_view(samples, window)[starts - first]
 
 
 def _measure_frames(frames: Floats, count: int, bin_hz: float, band: tuple[float, float]) -> Floats:
     """(events, 4) from frames shaped (events, frames, window)."""
     window = frames.shape[2]
-    # The lowest bin holds the recorder's offset, which is no sound.
-    first = min(max(1, round(band[0] / bin_hz)), window // 2)
-    last = max(first, round(band[1] / bin_hz))
+    # The two outermost bins are real numbers, whose noise would often seem to stand out.
+    first, last = (min(max(1, round(hz / bin_hz)), window // 2 - 1) for hz in band)
     is_heard = frames[:, count:].any(axis=2)
     frames -= frames.mean(axis=2, keepdims=True)
     frames *= hann(window)
@@ -146,13 +143,11 @@ def _background(power: Floats, is_heard: Flags) -> Floats:
 
 
 def _smoothed(values: Floats, axis: int) -> Floats:
-    """The mean of each value and its two neighbours. An end counts twice."""
+    """The mean of each value and its two neighbours. Beyond the ends lie zeros."""
     along = np.moveaxis(values, axis, 0)
     total = along.copy(order="K")
     total[1:] += along[:-1]
     total[:-1] += along[1:]
-    total[0] += along[0]
-    total[-1] += along[-1]
     return np.moveaxis(total, 0, axis) / 3
 
 
