@@ -1,0 +1,86 @@
+"""A paragraph for a paper's methods section, which says only what was done."""
+
+from collections.abc import Iterable, Sequence
+from datetime import tzinfo
+from importlib.metadata import version
+
+from fiveshot.survey.summary.effort import HOUR_SECONDS, site_of
+from fiveshot.survey.summary.inputs import Recording, Search
+from fiveshot.tables.names import legible
+
+
+def methods_paragraph(recordings: Sequence[Recording], search: Search, zone: tzinfo | None) -> str:
+    searched = [recording for recording in recordings if recording.is_searched]
+    sentences = [
+        *_detection(search),
+        *_effort(searched, len(recordings) - len(searched), search),
+        *_clock(searched, zone),
+        *_precision(search),
+    ]
+    return legible(" ".join(sentences)) + "\n"
+
+
+def _detection(search: Search) -> Iterable[str]:
+    examples = _listed(
+        _counted(count, "marked example") + (label and f" of {label}")
+        for label, count in search.examples.items()
+    )
+    yield (
+        f"Calls were detected with fiveshot {version('fiveshot')} (model: {search.model}), from"
+        f" {examples}, at a confidence threshold of {search.threshold:g}."
+    )
+    if search.verdicts:
+        yield f"A review revised the detections with {_counted(search.verdicts, 'verdict')}."
+
+
+def _effort(searched: Sequence[Recording], skipped: int, search: Search) -> Iterable[str]:
+    seconds = sum(recording.seconds or 0 for recording in searched)
+    length = (
+        f"{seconds / HOUR_SECONDS:,.1f} h" if seconds >= HOUR_SECONDS else f"{seconds / 60:.3g} min"
+    )
+    sites = _counted(len({site_of(recording, search) for recording in searched}), "site")
+    yield f"We searched {_counted(len(searched), 'recording')} ({length}) from {sites}."
+    if skipped:
+        yield f"Effort excludes {_counted(skipped, 'file')} that could not be searched."
+    for label in search.examples:
+        if count := sum(not recording.is_searched_for(label) for recording in searched):
+            unsuitable = _counted(count, "unsuitable recording")
+            yield f"For {label or 'the call'}, effort excludes {unsuitable}."
+    yield (
+        "Activity is the number of calls per hour of searched audio, and includes the examples"
+        " that were marked in it."
+    )
+
+
+def _clock(searched: Sequence[Recording], zone: tzinfo | None) -> Iterable[str]:
+    starts = [recording.start for recording in searched if recording.start]
+    if starts:
+        stated = _listed(sorted({start.tzname() or "zone not stated" for start in starts}))
+        clock = f"in the time zone {zone}" if zone else f"those of the recorders' clocks ({stated})"
+        yield f"Times are {clock}, and a night runs from noon to noon."
+    if undated := len(searched) - len(starts):
+        yield f"Results by night and hour exclude {_counted(undated, 'recording')} with no date."
+
+
+def _precision(search: Search) -> Iterable[str]:
+    # Loading scipy.stats is slow, and every search imports this module.
+    from scipy.stats import binomtest
+
+    checked = {label: counts for label, counts in search.checked.items() if counts[1]}
+    for label, (right, asked) in checked.items():
+        low, high = binomtest(right, asked).proportion_ci(method="wilson")
+        yield (
+            f"Precision{label and f' for {label}'} was {right / asked:.0%} ({right} of {asked}"
+            f" detections drawn at random; 95% Wilson interval {low:.0%} to {high:.0%})."
+        )
+    if not checked:
+        yield "Precision was not measured."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
