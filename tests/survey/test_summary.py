@@ -173,7 +173,7 @@ def test_the_methods_say_what_was_done(files):
         "Precision was not measured",
     ]:
         assert fact in text
-    reviewed = Search("adaptive", 0.7, {"": 5}, verdicts=40, checked={"": (18, 20)})
+    reviewed = Search("adaptive", 0.7, {"": 5}, verdicts=40, checked={"": (0.9, 0.7, 0.97, 20)})
     text = methods_paragraph(RECORDINGS, reviewed, time_zone("Europe/London"))
     assert "40 verdicts" in text and "time zone Europe/London" in text
-    assert "90% (18 of 20 detections drawn at random; 95% Wilson interval 70% to 97%)" in text
+    assert "90% (95% interval 70% to 97%), estimated from 20 detections" in text

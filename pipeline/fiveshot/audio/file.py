@@ -24,8 +24,6 @@ class AudioFile(Multichannel):
     is_cut_off: bool
     """Whether the recorder, or a copy, stopped before the file was finished."""
     is_own_clip: bool
-    notices: list[str]
-    """What is wrong with the file, a line each."""
     recorded_seconds: float
     """Less than `seconds` by the silences that a triggered recorder left out, and by damage."""
 

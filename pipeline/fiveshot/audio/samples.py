@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 import soxr
@@ -27,6 +28,10 @@ class Audio(ABC):
     length: int
     expansion: float = 1
     """How many times slower than life the file plays. `rate` is the real one."""
+    channels: int = 1
+    """How many its source has."""
+    notices: Sequence[str] = ()
+    """What is wrong with its source, a line each."""
 
     @property
     def seconds(self) -> float:
@@ -51,8 +56,6 @@ class Audio(ABC):
 
 class Multichannel(Audio):
     """One channel of a sound, or a mix of them all."""
-
-    channels: int
 
     def _choose(self, channel: int | None, channels: int) -> None:
         if channel is not None and not 1 <= channel <= channels:

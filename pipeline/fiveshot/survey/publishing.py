@@ -30,7 +30,7 @@ class Reviewed:
     """What a person's verdicts add to a summary."""
 
     verdicts: int = 0
-    checked: dict[str, tuple[int, int]] = field(default_factory=dict)
+    checked: dict[str, Precision] = field(default_factory=dict)
     """For each label, how many of a random sample of its events were right, and out of how many."""
 
 
@@ -111,7 +111,8 @@ def _plot_paths(outputs: Outputs, is_folder: bool, names: list[str]) -> dict[str
 def _summary_paths(outputs: Outputs) -> list[Path]:
     if not outputs.summary:
         return []
-    from fiveshot.survey.summary.files import FILE_NAMES
+    from fiveshot.survey.summary.inputs import Precision
+from fiveshot.survey.summary.files import FILE_NAMES
 
     return [outputs.summary / name for name in FILE_NAMES]
 

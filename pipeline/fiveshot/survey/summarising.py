@@ -13,7 +13,7 @@ def summary_files(
     events: pd.DataFrame,
     threshold: float,
     verdicts: int,
-    checked: dict[str, tuple[int, int]],
+    checked: dict[str, inputs.Precision],
 ) -> dict[str, bytes]:
     examples = {label: len(target.shot_seconds) for label, target in search.target.targets.items()}
     about = inputs.Search(

@@ -26,7 +26,7 @@ DOTS_PER_INCH = 300
 MOST_PIXELS_HIGH = 8000
 MARKERS = "os^Dv>"
 UNSEARCHED_COLOUR = "#ececec"
-EFFORT_COLOUR = "#777777"
+EFFORT_COLOUR = "#999999"
 RATE_TITLE = "Calls per hour"
 STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -117,7 +117,7 @@ def _draw_rates(
     for first, last in changes + positions[0] - 0.5:
         axes.axvspan(first, last, color=UNSEARCHED_COLOUR, linewidth=0, zorder=0)
     axes.set(xlim=(positions[0] - 0.5, positions[-1] + 0.5), ylim=(0, _top(axes)))
-    axes.yaxis.set_major_locator(MaxNLocator(5))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
 
 def _top(axes: Axes) -> float:

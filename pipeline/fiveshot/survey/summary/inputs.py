@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TypeAlias
+
+Precision: TypeAlias = tuple[float, float, float, int]
+"""The estimate and its 95% interval, from 0 to 1, and the size of the random sample behind them."""
 
 
 @dataclass(frozen=True)
@@ -29,5 +33,5 @@ class Search:
     folder_name: str = ""
     """The site of recordings that lie in the searched folder itself."""
     verdicts: int = 0
-    checked: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """By label: how many events were right, of how many that were drawn at random."""
+    checked: dict[str, Precision] = field(default_factory=dict)
+    """By label."""

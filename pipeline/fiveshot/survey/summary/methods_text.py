@@ -63,17 +63,12 @@ def _clock(searched: Sequence[Recording], zone: tzinfo | None) -> Iterable[str]:
 
 
 def _precision(search: Search) -> Iterable[str]:
-    # Loading scipy.stats is slow, and every search imports this module.
-    from scipy.stats import binomtest
-
-    checked = {label: counts for label, counts in search.checked.items() if counts[1]}
-    for label, (right, asked) in checked.items():
-        low, high = binomtest(right, asked).proportion_ci(method="wilson")
+    for label, (estimate, low, high, checked) in search.checked.items():
         yield (
-            f"Precision{label and f' for {label}'} was {right / asked:.0%} ({right} of {asked}"
-            f" detections drawn at random; 95% Wilson interval {low:.0%} to {high:.0%})."
+            f"Precision{label and f' for {label}'} was {estimate:.0%} (95% interval {low:.0%} to"
+            f" {high:.0%}), estimated from {_counted(checked, 'detection')} checked at random."
         )
-    if not checked:
+    if not search.checked:
         yield "Precision was not measured."
 
 
