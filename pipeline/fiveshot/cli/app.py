@@ -9,13 +9,14 @@ from fiveshot.cli.check import check
 from fiveshot.cli.compare import compare
 from fiveshot.cli.detect import detect
 from fiveshot.cli.learn import learn
+from fiveshot.cli.mark import mark
 from fiveshot.cli.predict import predict
 from fiveshot.cli.sample import sample
 from fiveshot.cli.score import score
 from fiveshot.core.errors import reported
 
 COMMANDS: dict[str, list[Any]] = {
-    "Your own recordings": [sample, detect, learn],
+    "Your own recordings": [sample, mark, detect, learn],
     "The DCASE challenge": [predict, score, compare, check],
 }
 

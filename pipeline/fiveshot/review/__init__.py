@@ -1,0 +1,1 @@
+"""Learning from verdicts, and the page that asks for them."""

@@ -1,0 +1,1 @@
+"""The local pages of `fiveshot review` and `fiveshot mark`."""
