@@ -21,6 +21,7 @@ from fiveshot.survey.options import Outputs
 from fiveshot.survey.results import as_written, standing_events
 from fiveshot.survey.search import Entry, Search
 from fiveshot.survey.store import Store
+from fiveshot.survey.summary.inputs import Precision
 
 PICTURE_SUFFIXES = (".png", ".pdf", ".svg", ".jpg")
 
@@ -31,7 +32,7 @@ class Reviewed:
 
     verdicts: int = 0
     checked: dict[str, Precision] = field(default_factory=dict)
-    """For each label, how many of a random sample of its events were right, and out of how many."""
+    """By label, where a random sample of its events was judged."""
 
 
 def check_outputs(
@@ -111,8 +112,7 @@ def _plot_paths(outputs: Outputs, is_folder: bool, names: list[str]) -> dict[str
 def _summary_paths(outputs: Outputs) -> list[Path]:
     if not outputs.summary:
         return []
-    from fiveshot.survey.summary.inputs import Precision
-from fiveshot.survey.summary.files import FILE_NAMES
+    from fiveshot.survey.summary.files import FILE_NAMES
 
     return [outputs.summary / name for name in FILE_NAMES]
 
