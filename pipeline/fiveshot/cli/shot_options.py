@@ -42,7 +42,10 @@ Columns = Annotated[
     list[str] | None,
     _table("--column", metavar="ROLE=HEADING", help="What a column means. May be repeated."),
 ]
-Sheet = Annotated[str | None, _table(metavar="NAME", help="A workbook's sheet or TextGrid's tier.")]
+Sheet = Annotated[
+    str | None,
+    _table("--sheet", "--tier", metavar="NAME", help="A workbook's sheet or TextGrid's tier."),
+]
 FrequencyUnit = Annotated[str | None, _table(metavar="hz|khz", help="Of the table's frequencies.")]
 
 

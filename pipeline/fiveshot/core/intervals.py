@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fiveshot.core.arrays import Flags, Floats, Intervals
+from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 
 
 def as_intervals(pairs: ArrayLike) -> Intervals:
@@ -52,3 +52,17 @@ def overlaps(intervals: Floats, others: Intervals) -> Flags:
 
 def no_intervals() -> Intervals:
     return np.empty((0, 2))
+
+
+def matching_pairs(
+    predictions: Intervals, references: Intervals, min_iou: float
+) -> tuple[Integers, Integers]:
+    """Every pair above the IoU limit. A prediction can start only so far before its partner."""
+    order = np.argsort(predictions[:, 0])
+    starts = predictions[order, 0]
+    firsts = np.searchsorted(starts, references[:, 0] - lengths(references) / min_iou)
+    counts = np.searchsorted(starts, references[:, 1]) - firsts
+    reference = np.repeat(np.arange(len(references)), counts)
+    prediction = order[np.arange(len(reference)) + (firsts - counts.cumsum() + counts)[reference]]
+    is_eligible = iou(predictions[prediction], references[reference]) > min_iou
+    return prediction[is_eligible], reference[is_eligible]

@@ -6,7 +6,7 @@ threads start at once and share one model.
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from typing import TypeVar
@@ -36,7 +36,7 @@ def each_finished(
     task: str,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Iterator[tuple[int, Result]]:
+) -> Generator[tuple[int, Result], None, None]:
     """Each item's position and result, as it finishes. An error or Ctrl-C stops the others."""
     workers = _cluster(scheduler) if scheduler else _threads(jobs or default_jobs())
     with workers as executor, progress(task, len(items)) as advance:

@@ -5,8 +5,8 @@ from mir_eval.util import match_events
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
-from fiveshot.core.intervals import iou, lengths
+from fiveshot.core.arrays import Flags, Floats, Intervals
+from fiveshot.core.intervals import iou, matching_pairs
 
 MIN_IOU = 0.3
 
@@ -17,7 +17,7 @@ def matched(predictions: Intervals, references: Intervals) -> tuple[Flags, Flags
     mir_eval takes a dense matrix, so it is given one group of competing events at a time.
     """
     hit, found = np.zeros(len(predictions), bool), np.zeros(len(references), bool)
-    prediction, reference = _eligible_pairs(predictions, references)
+    prediction, reference = matching_pairs(predictions, references, MIN_IOU)
     size = len(predictions) + len(references)
     graph = coo_array((np.ones(len(prediction)), (prediction, len(hit) + reference)), (size, size))
     group = connected_components(graph, directed=False)[1][prediction]
@@ -35,15 +35,3 @@ def matched(predictions: Intervals, references: Intervals) -> tuple[Flags, Flags
 def _ineligible(references: Intervals, predictions: Intervals) -> Floats:
     # Not 1 - IoU against a window: that test is inclusive, and the challenge's is strict.
     return np.where(iou(references[:, None], predictions) > MIN_IOU, 0.0, 1.0)
-
-
-def _eligible_pairs(predictions: Intervals, references: Intervals) -> tuple[Integers, Integers]:
-    """Every pair above the IoU limit. A prediction can start only so far before its partner."""
-    order = np.argsort(predictions[:, 0])
-    starts = predictions[order, 0]
-    firsts = np.searchsorted(starts, references[:, 0] - lengths(references) / MIN_IOU)
-    counts = np.searchsorted(starts, references[:, 1]) - firsts
-    reference = np.repeat(np.arange(len(references)), counts)
-    prediction = order[np.arange(len(reference)) + (firsts - counts.cumsum() + counts)[reference]]
-    is_eligible = iou(predictions[prediction], references[reference]) > MIN_IOU
-    return prediction[is_eligible], reference[is_eligible]

@@ -1,5 +1,6 @@
 """Searches one recording or all below a folder. Each ends up searched, or named with a reason."""
 
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -76,16 +77,21 @@ def search_archive(
     if archive.is_folder:
         results = each_finished(partial(_search, job), paths, "Searching", jobs, scheduler)
     else:
-        results = enumerate(_search_alone(job, path) for path in paths)
-    for position, result in results:
-        entry = waiting[position]
-        if isinstance(result, str):
-            entries[entry.name] = replace(entry, problem=result)
-            voice.warn(f"skipped {paths[position]}: {result}")
-        else:
+        results = ((0, _search_alone(job, path)) for path in paths)
+    # Closing stops the workers, wherever Ctrl-C strikes.
+    with closing(results):
+        for position, result in results:
+            entry = waiting[position]
+            if isinstance(result, str):
+                entries[entry.name] = replace(entry, problem=result)
+                voice.warn(f"skipped {paths[position]}: {result}")
+                continue
             if store:
                 store.keep(entry.key, result)
-            entries[entry.name] = replace(entry, findings=result.without_features)
+            is_needed = job.target.judged and not store
+            entries[entry.name] = replace(
+                entry, findings=result if is_needed else result.without_features
+            )
     return [
         replace(entries[name], start=start_time(archive.root / name, job.options.time_pattern))
         for name in sorted(entries, key=Path)

@@ -24,7 +24,7 @@ from fiveshot.detection.events import Events
 from fiveshot.detection.method import Method
 from fiveshot.detection.scanning import scan
 from fiveshot.methods.catalogue import load_method
-from fiveshot.survey.identity import file_name, identity
+from fiveshot.survey.identity import identity
 from fiveshot.survey.options import SearchOptions
 from fiveshot.survey.target_file import TargetFile
 
@@ -69,12 +69,8 @@ class Job:
     def _model_digest(self) -> str:
         return self.target.model.digest
 
-    @cached_property
-    def _marked_names(self) -> set[str]:
-        return set(self.target.marks["Name"])
-
     def run(self, source: Source, on_share: Advance = ignore) -> Findings:
-        key = identity(source) if file_name(source) in self._marked_names else ""
+        key = identity(source)
         marks = self.target.marks[self.target.marks["Identity"] == key]
         parts, channels = [], self._channels(source)
         for channel in channels:

@@ -36,7 +36,7 @@ def as_written(search: Search, events: pd.DataFrame) -> pd.DataFrame:
     expansion = search.recordings["Expansion"].reindex(table["Audiofilename"]).to_numpy(float)
     table[TIMES] = table[TIMES].mul(expansion, axis=0)
     table[FREQUENCIES] = table[FREQUENCIES].div(expansion, axis=0)
-    table["Channel"] = table["Channel"].clip(lower=1)
+    table["Channel"] = table["Channel"].astype("Int64").replace(0, pd.NA)
     return table if any(search.labels) else table.drop(columns="Label")
 
 

@@ -100,11 +100,13 @@ class Search:
 
     def features(self) -> Floats:
         """(candidates, size) in float16, read from the store: they are most of a search's size."""
-        assert self.outputs, "a search without a result keeps no features"
-        store, size = Store(self.outputs.output), self.target.targets[self.labels[0]].shot_features
-        features, filled = np.empty((len(self.candidates), size.shape[1]), np.float16), 0
-        for entry in (entry for entry in self.entries if entry.findings):
-            if not (findings := store.recall(entry.key)):
+        store = Store(self.outputs.output) if self.outputs else None
+        size = self.target.targets[self.labels[0]].shot_features.shape[1]
+        features, filled = np.empty((len(self.candidates), size), np.float16), 0
+        for entry in self.entries:
+            if not (findings := entry.findings):
+                continue
+            if store and not (findings := store.recall(entry.key)):
                 raise store.missing()
             block = findings.candidates["features"]
             features[filled : filled + len(block)] = block
