@@ -17,13 +17,13 @@ def check(
     from fiveshot.challenge.data.layout import find_recordings
     from fiveshot.challenge.submission.check_package import check_package
     from fiveshot.challenge.submission.check_table import check_table, extents
-    from fiveshot.tables.cells import read_text
+    from fiveshot.tables.cells import read_bytes
 
     known = extents(find_recordings(folder)) if folder else None
     if submission.suffix.lower() == ".zip":
         problems = list(check_package(submission, known))
     else:
-        problems = list(check_table(submission, read_text(submission), known))
+        problems = list(check_table(submission, read_bytes(submission), known))
     for problem in problems:
         typer.echo(f"{'error' if problem.is_fatal else 'warning'}: {problem.text}", err=True)
     if any(problem.is_fatal for problem in problems):

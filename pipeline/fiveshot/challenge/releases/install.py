@@ -130,8 +130,8 @@ def _unpack(task: _Task, folder: Path) -> None:
 def _check_disk(folder: Path, needed_bytes: int) -> None:
     if needed_bytes > (free := shutil.disk_usage(folder).free):
         raise InputError(
-            f"{folder}: the data needs at least {decimal(needed_bytes)}, but {decimal(free)} is free;"
-            " make room, or make this folder a link to a larger disk"
+            f"{folder}: the data needs at least {decimal(needed_bytes)}, but {decimal(free)} is"
+            " free; make room, or make this folder a link to a larger disk"
         )
 
 

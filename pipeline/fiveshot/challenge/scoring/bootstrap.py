@@ -10,6 +10,7 @@ from fiveshot.core.arrays import Floats
 
 RESAMPLES = 2000
 OVERALL = "F"
+MEAN = "Mean F"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Estimate:
 
 
 def bootstrap(reports: Sequence[Report], seed: int = 0) -> list[dict[str, Estimate]]:
-    """Each report's overall F and F per subset.
+    """Each report's overall F, its arithmetic mean over subsets, and each subset's F.
 
     Recordings are redrawn within their subset, alike for all reports, so differences are paired.
     """
@@ -47,7 +48,8 @@ def bootstrap(reports: Sequence[Report], seed: int = 0) -> list[dict[str, Estima
         tp, fp, fn = np.moveaxis(repeats @ counts, -1, 0)
         by_subset.append(100 * np.maximum(tp / np.maximum(tp + (fp + fn) / 2, 1), SMALLEST_SCORE))
     overall = 1 / np.mean(1 / np.array(by_subset), axis=0)
-    figures = dict(zip([OVERALL, *subsets], [overall, *by_subset], strict=True))
+    figures = {OVERALL: overall, MEAN: np.mean(by_subset, axis=0)}
+    figures |= zip(subsets, by_subset, strict=True)
     return [
         {name: Estimate(float(scores[i, 0]), scores[i, 1:]) for name, scores in figures.items()}
         for i in range(len(reports))

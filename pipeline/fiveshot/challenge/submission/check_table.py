@@ -1,11 +1,11 @@
 """Checks a prediction table against the letter of the challenge's rules."""
 
+import csv
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 from fiveshot.audio.file import AudioFile
@@ -13,9 +13,9 @@ from fiveshot.challenge.data.annotations import read_shots
 from fiveshot.challenge.data.layout import Recording
 from fiveshot.challenge.data.shots import END_TOLERANCE_SECONDS
 from fiveshot.core.errors import InputError
-from fiveshot.tables.cells import Row, find_table, no_header
 
-HEADER = "Audiofilename,Starttime,Endtime"
+HEADER = ["Audiofilename", "Starttime", "Endtime"]
+_PLAIN_NUMBER = re.compile(r" *[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)? *", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,44 +43,65 @@ def extents(recordings: Sequence[Recording]) -> dict[str, Extent]:
     return found
 
 
-def check_table(path: Path, text: str, known: dict[str, Extent] | None) -> Iterator[Problem]:
+def check_table(path: Path, content: bytes, known: dict[str, Extent] | None) -> Iterator[Problem]:
     """One problem for each kind of fault, naming its first line and how many more there are."""
-    if not (table := find_table(path, text)):
-        raise no_header(path, text)
-    if (first_line := re.split(r"\r?\n", text, maxsplit=1)[0]) != HEADER:
-        yield Problem(f"{path}, line 1: the header must be exactly {HEADER}, not {first_line[:80]}")
-    faults: dict[tuple[str, bool], list[Row]] = defaultdict(list)
-    onsets: dict[str, list[tuple[float, Row]]] = defaultdict(list)
-    for row in table.rows:
-        name = row.text(0)
-        for fault in _row_faults(row, table.start, table.end, known):
-            faults[fault].append(row)
-        with suppress(InputError):
-            onsets[name].append((row.number(table.start, "start time"), row))
-    for timed in onsets.values():
-        late = [row for (before, _), (onset, row) in pairwise(timed) if onset < before]
-        faults["the rows of a recording are not in onset order", False] += late
-    for (cause, is_fatal), rows in faults.items():
-        if rows:
-            more = f" (and {len(rows) - 1} more)" if len(rows) > 1 else ""
-            yield Problem(rows[0].problem(cause + more), is_fatal)
-    if missing := sorted((known or {}).keys() - onsets.keys()):
+    (_, header), *rows = _rows(path, content) or [(1, [])]
+    if header != HEADER:
+        found = f"not {','.join(header)[:80]}" if header else "but the file is empty"
+        yield Problem(f"{path}, line 1: the header must be exactly {','.join(HEADER)}, {found}")
+        return
+    faults: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    last_onsets: dict[str, float] = {}
+    for line, cells in rows:
+        for fault in _row_faults(cells, known, last_onsets):
+            faults[fault].append(line)
+    for (cause, is_fatal), lines in faults.items():
+        more = f" (and {len(lines) - 1} more)" if len(lines) > 1 else ""
+        yield Problem(f"{path}, line {lines[0]}: {cause}{more}", is_fatal)
+    if missing := sorted((known or {}).keys() - {cells[0] for _, cells in rows}):
         yield Problem(f"{path}: no predictions for {', '.join(missing)}", is_fatal=False)
 
 
+def decoded(path: Path, content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text, which the challenge's scripts need") from None
+
+
+def _rows(path: Path, content: bytes) -> list[tuple[int, list[str]]]:
+    """Each row's line and cells. The project's own reader would mend what the scorer does not."""
+    reader = csv.reader(io.StringIO(decoded(path, content), newline=""), strict=True)
+    try:
+        return [(reader.line_num, cells) for cells in reader if cells[1:] or "".join(cells).strip()]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from None
+
+
 def _row_faults(
-    row: Row, start_column: int, end_column: int, known: dict[str, Extent] | None
+    cells: list[str], known: dict[str, Extent] | None, last_onsets: dict[str, float]
 ) -> Iterator[tuple[str, bool]]:
-    name = row.text(0)
-    if not re.fullmatch(r"[^\\/]+\.wav", name):
+    """Each cause, and whether it is fatal. `last_onsets` is brought up to date."""
+    if len(cells) != len(HEADER):
+        yield f"the row has {len(cells)} cells, not {len(HEADER)}", True
+        return
+    if not any(cells):
+        return
+    if cells[1:] == HEADER[1:]:
+        yield "the header is repeated, as in tables that were joined", True
+        return
+    name, *times = cells
+    if not re.fullmatch(r"[^\\/\s][^\\/]*\.wav", name):
         yield "the name is not a bare <stem>.wav", True
     elif known is not None and name not in known:
         yield f"the set has no recording {name}", True
-    try:
-        start, end = float(row.text(start_column)), float(row.text(end_column))
-    except ValueError:
+    if not all(_PLAIN_NUMBER.fullmatch(time) for time in times):
         yield "a time is not a plain number", True
         return
+    start, end = map(float, times)
+    if start < last_onsets.get(name, start):
+        yield "the rows of a recording are not in onset order", False
+    last_onsets[name] = start
     if not 0 <= start < end < float("inf"):
         yield "the times are negative, equal or reversed", True
     elif extent := (known or {}).get(name):

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from fiveshot.challenge.submission.check_package import check_package
+from fiveshot.challenge.submission.check_package import TOP_FOLDER, check_package
 from fiveshot.challenge.submission.check_table import Extent
 from fiveshot.challenge.submission.meta import Entry, SubmissionSettings, describe, is_placeholder
 from fiveshot.core.outputs import replacing
 
-TOP_FOLDER = "task5"
 DRAFT_PREFIX = "DRAFT_"
 
 
