@@ -13,7 +13,6 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
-from fiveshot.detection.scanner import Scanner
 
 from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.challenge.predict import score_recordings
@@ -22,6 +21,7 @@ from fiveshot.core.parallel import map_files
 from fiveshot.core.printing import print_table
 from fiveshot.core.weights import channels_last
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
+from fiveshot.methods.catalogue import load_method
 from fiveshot.methods.dfsl.classifier import ClassifierLearner, ClassifierTraining
 from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings
 from fiveshot.methods.patches.front_end.mel import MelSettings
@@ -81,13 +81,13 @@ def training() -> dict[str, float]:
 
 
 def second_worker(folder: Path, scratch: Path) -> dict[str, float]:
-    recordings, scanner = find_recordings(folder), Scanner(ModelFile.load(BUNDLED_MODEL))
+    recordings, (method, _) = find_recordings(folder), load_method(ModelFile.load(BUNDLED_MODEL))
     paths = [(recording.audio, scratch / f"{recording.key}.h5") for recording in recordings]
     works: dict[str, Callable[[int], object]] = {
         "features": lambda jobs: map_files(
             partial(write_store, settings=MelSettings()), paths, "", jobs
         ),
-        "the bundled detector": lambda jobs: score_recordings(scanner, recordings, jobs=jobs),
+        "the bundled detector": lambda jobs: score_recordings(method, recordings, jobs=jobs),
     }
     return {
         f"Two workers against one, {name}": seconds(partial(work, 1)) / seconds(partial(work, 2))

@@ -47,11 +47,10 @@ def our_features(recordings: Sequence[Recording]) -> None:
 
 
 def detection(model: Path, recordings: Sequence[Recording]) -> None:
-    from fiveshot.detection.scanner import Scanner
-
     from fiveshot.challenge.predict import score_recordings
+    from fiveshot.methods.catalogue import load_method
 
-    score_recordings(Scanner(ModelFile.load(model)), recordings, jobs=1)
+    score_recordings(load_method(ModelFile.load(model))[0], recordings, jobs=1)
 
 
 def measure(work: Work, recordings: Sequence[Recording]) -> tuple[float, float]:

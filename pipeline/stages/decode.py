@@ -3,9 +3,9 @@
 import sys
 from dataclasses import replace
 
-from fiveshot.challenge.scoring.predictions import write_predictions
+from fiveshot.challenge.scoring.predictions import render_predictions
 from fiveshot.core.model_file import ModelFile
-from fiveshot.core.outputs import write_json
+from fiveshot.core.outputs import write_bytes, write_json
 from fiveshot.core.provenance import hash_files, stamp
 from project import stage
 from project.decoded import Scored
@@ -16,7 +16,9 @@ def main(system: str) -> None:
     for split in stage.QUERY_SPLITS:
         scored = Scored(system, split)
         results = [(recording, events.times) for recording, events in scored.events().items()]
-        for warning in write_predictions(folder / f"{split}.csv", results):
+        table, warnings = render_predictions(results)
+        write_bytes(folder / f"{split}.csv", table)
+        for warning in warnings:
             print(f"warning: {warning}", file=sys.stderr)
     model = ModelFile.load(stage.SCORES / system / "model.safetensors")
     settings = model.settings | {"decoding": scored.decoding.model_dump()}

@@ -31,6 +31,7 @@ COPIED = (
     *(".dvc/config", ".dvc/.gitignore", "data/README.md", "submissions/README.md"),
 )
 ZIP = "submissions/package/Tester_INST_task5.zip"
+OWN_CODE = {"PYTHONPATH": "pipeline"}
 
 
 class Project:
@@ -46,7 +47,7 @@ class Project:
         result = subprocess.run(
             command,
             cwd=self.folder,
-            env=os.environ | {"PATH": path, "PYTHONPATH": "pipeline"},
+            env=os.environ | OWN_CODE | {"PATH": path},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -142,7 +143,7 @@ def test_an_evaluation_set_that_comes_later_gives_a_valid_zip(project, site, dem
     output = project.run("python", "pipeline/tools/run_stages.py")
     assert not [name for name in stages_in(output) if name.startswith(("train", "extract"))]
     assert f"{ZIP} is ready" in output
-    assert os.listdir((project / ZIP).parent) == [Path(ZIP).name]
+    assert list((project / ZIP).parent.iterdir()) == [project / ZIP]
     result = cli("check", project / ZIP, evaluation)
     assert (result.returncode, result.stderr) == (0, "")
     with zipfile.ZipFile(project / ZIP) as package:
@@ -153,3 +154,92 @@ def test_an_evaluation_set_that_comes_later_gives_a_valid_zip(project, site, dem
     provenance = json.loads((project / "submissions/dfsl/provenance.json").read_text())
     summary = json.loads((project / "data/summary/training.json").read_text())
     assert provenance["training"]["data"] == {"training": summary["sha256"]}
+    project.commit("First run")
+
+
+def test_a_second_run_does_nothing_even_after_another_method_is_edited(project):
+    for name in ("methods/adaptive/detection/method.py", "cli/detect.py"):
+        with (project / "pipeline/fiveshot" / name).open("a") as file:
+            file.write("# An edit\n")
+    assert stages_in(project.run("dvc", "repro", "score@dfsl")) == ["list_detection_code"]
+    project.run("git", "checkout", ".")
+
+
+def test_the_command_gives_the_stages_predictions(project, demo, cli, tmp_path):
+    model = project / "data/models/dfsl.safetensors"
+    cli("predict", demo / "Validation_Set", "-o", tmp_path / "p.csv", "--model", model)
+    staged = project / "submissions/dfsl/validation.csv"
+    assert (tmp_path / "p.csv").read_bytes() == staged.read_bytes()
+
+
+def test_an_experiment_is_compared_with_a_commit_by_name(project, cli, monkeypatch):
+    change = "systems.dfsl.decoding.shortest=9"
+    output = project.run("dvc", "exp", "run", "score@dfsl", "--temp", "-n", "deaf", "-S", change)
+    assert stages_in(output) == ["prepare_data", "decode@dfsl", "score@dfsl"]
+    monkeypatch.chdir(project.folder)
+    f = json.loads((project / "results/metrics.json").read_text())["dfsl"]["mean_f"]
+    for names in (["HEAD", "deaf"], ["dfsl", "deaf"], ["workspace:dfsl", "deaf:dfsl"]):
+        scores, differences = re.findall(r"Mean F +(.*)", cli("compare", *names).stdout)
+        assert re.findall(r"(\S+) \[", scores + " " + differences) == [
+            f"{f:.1f}",
+            "0.0",
+            f"-{f:.1f}",
+        ]
+    assert "no such file, system, experiment or" in cli("compare", "dfsl", "dfls").stderr
+
+
+def test_the_documented_table_of_experiments_shows_the_swept_key(project):
+    (command,) = re.findall(r"(?m)^dvc exp show.*", (ROOT / "docs/pipeline.md").read_text())
+    table = pd.read_csv(io.StringIO(project.run("sh", "-c", f"{command} --csv")))
+    assert {"dfsl.mean_f", "systems.dfsl.detection.negatives.strategy"} < set(table.columns)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_runs_and_draws(project, path):
+    (project / "notebooks").mkdir(exist_ok=True)
+    notebook = nbformat.read(path, 4)
+    nbclient.execute(notebook, cwd=str(project / "notebooks"))
+    assert "image/png" in notebook.cells[-1].outputs[-1].data
+    assert ("deaf" in str(notebook.cells[3].get("outputs"))) == ("experiments" in path.stem)
+
+
+def test_a_clone_gets_the_run_from_a_remote_and_has_nothing_to_do(project, tmp_path):
+    project.run("dvc", "remote", "add", "--default", "team", tmp_path / "remote")
+    project.run("dvc", "push")
+    project.commit("Name the remote")
+    project.run("git", "clone", ".", tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    assert sorted(path.name for path in (clone / "data").iterdir()) == ["README.md"]
+    assert stages_in(clone.make("pull")) == ["prepare_data"]
+    assert (clone / ZIP).read_bytes() == (project / ZIP).read_bytes()
+    assert clone.run("dvc", "status", "--json", "--with-deps", "score@dfsl").strip() == "{}"
+    assert clone.run("git", "status", "--porcelain", "--untracked-files=no") == ""
+
+
+def test_killed_training_resumes_to_the_same_weights(project):
+    first = ModelFile.load(classifier := project / "data/classifiers/masked.safetensors")
+    command = [sys.executable, "pipeline/stages/train_base.py", "masked"]
+    process = subprocess.Popen(command, cwd=project.folder, env=os.environ | OWN_CODE)
+    while not list(project.folder.glob("data/checkpoints/*/[!.]*.pt")):
+        assert process.poll() is None
+        time.sleep(0.005)
+    process.kill()
+    process.wait()
+    assert "resuming" in project.run(*command)
+    assert ModelFile.load(classifier).digest == first.digest
+
+
+def test_other_data_leaves_no_predictions_but_a_persons_copy(project, demo, tmp_path):
+    shutil.copytree(project / "submissions/dfsl", project / "submissions/my_copy")
+    shutil.copytree(demo / "Validation_Set", tmp_path / "Validation_Set")
+    source = os.path.relpath(tmp_path, project.folder)
+    project.run("python", "pipeline/tools/set_param.py", "data", "source", source)
+    assert "predictions of dfsl, which were made from" in project.run("dvc", "repro", "check_data")
+    assert {path.name for path in (project / "submissions").iterdir()} == {"README.md", "my_copy"}
+    assert not (project / "results/report.html").exists()
+
+    # Plain DVC notices an evaluation set that is added by hand, and nothing else in that folder.
+    (tmp_path / "notes.txt").write_text("Not data")
+    assert project.run("dvc", "status", "--json", "check_data").strip() == "{}"
+    shutil.copytree(demo / "Evaluation_Set", tmp_path / "evaluation_set_5shots")
+    assert "evaluation/FAINT" in project.run("dvc", "repro", "check_data")

@@ -4,8 +4,10 @@ import sys
 import pandas as pd
 import pytest
 import torch
+from torch.utils.data import DataLoader
 
 import toy_learner
+from fiveshot.training import loop
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Run
 from toy_learner import ToyLearner
@@ -44,3 +46,25 @@ def test_two_processes_draw_different_batches_and_one_finishes(tmp_path):
     assert batches(tmp_path / "rank_1") == list(range(1, 80, 2))
     (remaining_loss,) = (tmp_path / "finished").read_text().split()
     assert float(remaining_loss) < 0.1
+
+
+def test_spawned_loaders_give_the_same_run(tmp_path, monkeypatch):
+    expected = fit(ToyLearner(tmp_path), Run(0), "Toy")
+    monkeypatch.setattr(loop, "DataLoader", spawning_loader)
+    curve = fit(ToyLearner(tmp_path, loader_workers=1), Run(0), "Toy")
+    assert curve["held_out_loss"].tolist() == expected["held_out_loss"].tolist()
+
+
+def spawning_loader(*arguments, num_workers, **options):
+    context = "spawn" if num_workers else None
+    return DataLoader(
+        *arguments, num_workers=num_workers, multiprocessing_context=context, **options
+    )
+
+
+def test_the_curve_is_shown_and_stored_as_it_grows(tmp_path, capsys):
+    with pytest.raises(MemoryError):
+        fit(ToyLearner(tmp_path, fail_at=27), Run(0, curve=tmp_path / "curve.csv"), "Toy")
+    curve = pd.read_csv(tmp_path / "curve.csv")
+    assert curve["step"].tolist() == [0, 10, 20]
+    assert f"step 20 of 40: loss {curve['loss'][2]:.3f}, held out" in capsys.readouterr().err

@@ -25,7 +25,9 @@ class Revision:
         if self.name == WORKSPACE:
             tables = self._project.glob("submissions/*/validation.csv")
             return sorted(table.parent.name for table in tables)
-        return sorted(path.split("/")[-2] for path in self._files.glob("submissions/*/validation.csv"))
+        return sorted(
+            path.split("/")[-2] for path in self._files.glob("submissions/*/validation.csv")
+        )
 
     def read(self, path: str) -> bytes:
         """`path` is from the project's root, such as `results/sweeps/dfsl.csv`."""
@@ -111,7 +113,9 @@ def comparisons(
             revisions[name] = Revision(name)
     if not revisions:
         if system:
-            raise InputError(f"--system {system} is for experiments or revisions, and none is named")
+            raise InputError(
+                f"--system {system} is for experiments or revisions, and none is named"
+            )
         return [[(name, fixed[name]) for name in names]]
 
     def column(name: str, system: str) -> tuple[str, Report]:

@@ -1,10 +1,11 @@
 from datetime import datetime
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fiveshot.cli.options import SetFolder, ShotCount, warn
+from fiveshot.cli.options import Force, SetFolder, ShotCount, warn
 
 
 def score(
@@ -12,23 +13,26 @@ def score(
     folder: SetFolder,
     json: Annotated[Path | None, typer.Option(help="Also write the full report here.")] = None,
     shots: ShotCount = 5,
+    force: Force = False,
 ) -> None:
     """Score predictions with the challenge's event F-measure. No audio is needed."""
     from fiveshot.challenge.data.layout import input_files
     from fiveshot.challenge.scoring import measure as scoring
-    from fiveshot.core.outputs import check_writable, write_json
+    from fiveshot.core.ownership import OwnFiles
     from fiveshot.core.printing import print_table
 
     report = scoring.score(predictions, folder, shots)
     warn(report.warnings)
     if json:
-        check_writable([json], [predictions, *input_files(report.files)])
+        own_files = OwnFiles(json, force=force)
+        own_files.check([json], [predictions, *input_files(report.files)])
         heading = {
             "team_name": predictions.stem,
             "set_name": folder.absolute().name,
             "report_date": datetime.now().strftime("%d%m%Y_%H_%M_%S"),
         }
-        write_json(json, heading | report.as_dict())
+        content = dumps(heading | report.as_dict(), indent=2, ensure_ascii=False)
+        own_files.write(json, f"{content}\n".encode())
 
     files = {recording.key: counts for recording, counts in report.files.items()}
     for heading_text, rows in (("File", files), ("Subset", report.subsets)):

@@ -17,7 +17,6 @@ from fiveshot.challenge.data.annotations import NAME_COLUMN, read_target
 from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, Recording
 from fiveshot.core.arrays import Floats, Intervals
 from fiveshot.core.errors import InputError
-from fiveshot.core.outputs import write_text
 from fiveshot.tables.cells import Row, read_table
 
 
@@ -28,8 +27,8 @@ class Predictions:
     warnings: list[str]
 
 
-def write_predictions(path: Path, results: Sequence[tuple[Recording, Floats]]) -> list[str]:
-    """Write each recording's events, and return a warning for each name that two of them share.
+def render_predictions(results: Sequence[tuple[Recording, Floats]]) -> tuple[bytes, list[str]]:
+    """The table of each recording's events, and a warning for each name that two of them share.
 
     The official format has bare names only. It scores such a name once, in every subset that has
     it, so the first recording's events stand for all.
@@ -51,8 +50,7 @@ def write_predictions(path: Path, results: Sequence[tuple[Recording, Floats]]) -
                 f" second is written as {name}, which the official scorer cannot read"
             )
         writer.writerows([name, f"{start:.6f}", f"{end:.6f}"] for start, end in events[:, :2])
-    write_text(path, text.getvalue())
-    return warnings
+    return text.getvalue().encode(), warnings
 
 
 def _is_same_audio(first: Recording, second: Recording) -> bool:

@@ -1,0 +1,22 @@
+note: Two predictions fit one POS, only the later fits the UNK. FP depends on the tie-break.
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10,11.5
+    a.wav,11,12.8
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,12,POS
+    a.wav,11.5,13,UNK
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 1, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  per_subset:
+    A: {TP: 1, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  overall: {precision: 1.0, recall: 1.0, fmeasure (percentage): 100.0}

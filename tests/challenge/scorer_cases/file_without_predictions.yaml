@@ -1,0 +1,35 @@
+note: 'File b has no rows: its five shots are counted as FN too (8, not 3).'
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10,11
+    a.wav,20,21
+    a.wav,30,31
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,11,POS
+    a.wav,20,21,POS
+    a.wav,30,31,POS
+  reference/A/b.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    b.wav,1,1.5,POS
+    b.wav,2,2.5,POS
+    b.wav,3,3.5,POS
+    b.wav,4,4.5,POS
+    b.wav,5,5.5,POS
+    b.wav,10,11,POS
+    b.wav,20,21,POS
+    b.wav,30,31,POS
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 3, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+    b.wav: {TP: 0, FP: 0, FN: 8, precision: 1e-05, recall: 1e-05, f-measure: 1e-05}
+  per_subset:
+    A: {TP: 3, FP: 0, FN: 8, precision: 1.0, recall: 0.2727272727272727, f-measure: 0.42857142857142855}
+  overall: {precision: 1.0, recall: 0.2727272727272727, fmeasure (percentage): 42.857}

@@ -1,0 +1,22 @@
+note: IoU 0.3001 matches.
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10,13.001
+    a.wav,30,31
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,20,POS
+    a.wav,30,31,POS
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 2, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  per_subset:
+    A: {TP: 2, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  overall: {precision: 1.0, recall: 1.0, fmeasure (percentage): 100.0}

@@ -1,0 +1,29 @@
+note: Predictions on the five shots are false positives.
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,1,1.5
+    a.wav,2,2.5
+    a.wav,3,3.5
+    a.wav,4,4.5
+    a.wav,5,5.5
+    a.wav,10,11
+    a.wav,20,21
+    a.wav,30,31
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,11,POS
+    a.wav,20,21,POS
+    a.wav,30,31,POS
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 3, FP: 5, FN: 0, precision: 0.375, recall: 1.0, f-measure: 0.5454545454545454}
+  per_subset:
+    A: {TP: 3, FP: 5, FN: 0, precision: 0.375, recall: 1.0, f-measure: 0.5454545454545454}
+  overall: {precision: 0.375, recall: 1.0, fmeasure (percentage): 54.545}

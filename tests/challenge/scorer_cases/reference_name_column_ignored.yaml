@@ -1,0 +1,24 @@
+note: The name column of the reference is never read (real ME and HB files disagree with their file name).
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10,11
+    a.wav,20,21
+    a.wav,30,31
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.csv,1,1.5,POS
+    a.csv,2,2.5,POS
+    a.csv,3,3.5,POS
+    a.csv,4,4.5,POS
+    a.csv,5,5.5,POS
+    a.csv,10,11,POS
+    a.csv,20,21,POS
+    a.csv,30,31,POS
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 3, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  per_subset:
+    A: {TP: 3, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  overall: {precision: 1.0, recall: 1.0, fmeasure (percentage): 100.0}

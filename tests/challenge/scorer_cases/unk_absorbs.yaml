@@ -1,0 +1,27 @@
+note: A prediction on UNK is neither TP nor FP; an unmatched UNK is no FN.
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10,11
+    a.wav,20,21
+    a.wav,30,31
+    a.wav,40,41
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,11,POS
+    a.wav,20,21,POS
+    a.wav,30,31,POS
+    a.wav,40,41,UNK
+    a.wav,50,51,UNK
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 3, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  per_subset:
+    A: {TP: 3, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  overall: {precision: 1.0, recall: 1.0, fmeasure (percentage): 100.0}

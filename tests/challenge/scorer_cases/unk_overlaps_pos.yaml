@@ -1,0 +1,21 @@
+note: POS is matched first even when the UNK fits better.
+files:
+  predictions.csv: |
+    Audiofilename,Starttime,Endtime
+    a.wav,10.4,11.4
+  reference/A/a.csv: |
+    Audiofilename,Starttime,Endtime,Q
+    a.wav,1,1.5,POS
+    a.wav,2,2.5,POS
+    a.wav,3,3.5,POS
+    a.wav,4,4.5,POS
+    a.wav,5,5.5,POS
+    a.wav,10,11,POS
+    a.wav,10.4,11.4,UNK
+official:
+  status: ok
+  per_file:
+    a.wav: {TP: 1, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  per_subset:
+    A: {TP: 1, FP: 0, FN: 0, precision: 1.0, recall: 1.0, f-measure: 1.0}
+  overall: {precision: 1.0, recall: 1.0, fmeasure (percentage): 100.0}
