@@ -38,12 +38,12 @@ def librosa_features(recordings: Sequence[Recording]) -> None:
 
 def our_features(recordings: Sequence[Recording]) -> None:
     from fiveshot.audio.file import AudioFile
-    from fiveshot.methods.patches.front_end.mel import MelSettings
-    from fiveshot.methods.patches.front_end.store import spectrogram_of
+    from fiveshot.methods.patches.front_end.mel import MelSettings, spectrogram_blocks
 
     for recording in recordings:
-        with AudioFile(recording.audio) as audio, spectrogram_of(audio, MelSettings()):
-            pass
+        with AudioFile(recording.audio) as audio:
+            for _ in spectrogram_blocks(audio, MelSettings()):
+                pass
 
 
 def detection(model: Path, recordings: Sequence[Recording]) -> None:

@@ -9,7 +9,7 @@ from project.trained import Training
 def main(name: str) -> None:
     settings = stage.settings(ClassifierTraining, "classifiers", name)
     stores = stage.FEATURES / settings.features / "training"
-    bank = EventBank.of_training_set(stage.training_set(), stores)
+    bank = EventBank.of_training_set(stage.training_recordings(), stores)
     training = Training(f"classifier_{name}", settings, stage.data_hash("training"), bank.features)
     model, curve = train_classifier(bank, settings, training.run)
     training.finish(model, curve, stage.DATA / "classifiers" / f"{name}.safetensors")

@@ -10,7 +10,7 @@ from project.trained import Training
 def main(name: str) -> None:
     settings = stage.settings(GeneratorTraining, "generator")
     stores = stage.FEATURES / stage.param("classifiers", name, "features") / "training"
-    bank = EventBank.of_training_set(stage.training_set(), stores)
+    bank = EventBank.of_training_set(stage.training_recordings(), stores)
     classifier = ModelFile.load(stage.DATA / "classifiers" / f"{name}.safetensors")
     training = Training(
         f"generator_{name}", settings, stage.data_hash("training"), classifier.digest

@@ -12,7 +12,7 @@ from project.trained import Training
 def main(name: str) -> None:
     settings = stage.settings(MetricTraining, "metric_networks", name)
     stores = stage.FEATURES / settings.features / "training"
-    bank = EventBank.of_training_set(stage.training_set(), stores)
+    bank = EventBank.of_training_set(stage.training_recordings(), stores)
     if settings.method == "official":
         bank = replace(bank, cut=official_patch)
     training = Training(f"metric_{name}", settings, stage.data_hash("training"), bank.features)

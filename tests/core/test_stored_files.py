@@ -14,7 +14,8 @@ from fiveshot import Detector, InputError
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core.model_file import FORMAT_VERSION, ModelFile
 from fiveshot.methods.patches.front_end.mel import MelSettings
-from fiveshot.methods.patches.front_end.store import read_store, spectrogram_of
+from fiveshot.methods.patches.front_end.spectrogram import Spectrogram
+from fiveshot.methods.patches.front_end.store import read_store
 from measures import f_measure, times
 
 FORMAT_1 = Path(__file__).parents[1] / "stored/format_1"
@@ -31,10 +32,8 @@ def test_a_model_file_of_format_1_finds_the_events_that_it_found(method):
 
 def test_a_feature_store_of_format_1_holds_todays_features():
     samples, rate = soundfile.read(FORMAT_1 / "calls.flac", dtype="float32")
-    with (
-        read_store(FORMAT_1 / "first_second.h5") as (stored, settings),
-        spectrogram_of(AudioArray(samples[:rate], rate), MelSettings()) as fresh,
-    ):
+    fresh = Spectrogram(AudioArray(samples[:rate], rate), MelSettings())[:]
+    with read_store(FORMAT_1 / "first_second.h5") as (stored, settings):
         assert settings == MelSettings()
         # Above the recording's own 5.5 kHz there is only rounding noise.
         np.testing.assert_allclose(stored[:, :96], fresh[:, :96], atol=1e-3)

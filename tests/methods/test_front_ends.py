@@ -9,7 +9,8 @@ from fiveshot.methods.adaptive.front_end.levels import Levels, attuned
 from fiveshot.methods.patches.front_end import mel
 from fiveshot.methods.patches.front_end.excerpts import official_starts, resized
 from fiveshot.methods.patches.front_end.mel import MelSettings
-from fiveshot.methods.patches.front_end.store import read_store, spectrogram_of, write_store
+from fiveshot.methods.patches.front_end.spectrogram import Spectrogram
+from fiveshot.methods.patches.front_end.store import read_store, write_store
 
 RATE = 44_100
 
@@ -30,7 +31,7 @@ def save(path, samples, rate=RATE, **options):
 @pytest.mark.parametrize("rate", [22_050, 44_100, 48_000])
 def test_pcen_in_blocks_equals_the_official_librosa_calls(sound, rate, tmp_path, monkeypatch):
     monkeypatch.setattr(mel, "BLOCK_FRAMES", 100)
-    path = save(tmp_path / "a.flac", np.stack([sound, sound[::-1]], axis=1), rate)
+    path = save(tmp_path / "a.flac", sound, rate)
     write_store((path, tmp_path / "a.h5"), MelSettings())
     samples, _ = librosa.load(path, sr=22_050)
     power = librosa.feature.melspectrogram(
@@ -47,8 +48,8 @@ def test_log_mel_equals_librosa(sound):
     power = librosa.feature.melspectrogram(
         y=samples, sr=16_000, n_fft=1024, win_length=400, hop_length=160
     )
-    with spectrogram_of(AudioArray(sound, RATE), settings) as ours:
-        np.testing.assert_allclose(ours[:], np.log(power + 1e-8).T, atol=2e-3)
+    ours = Spectrogram(AudioArray(sound, RATE), settings)
+    np.testing.assert_allclose(ours[:], np.log(power + 1e-8).T, atol=2e-3)
 
 
 def test_any_stretch_of_levels_equals_its_part_of_the_whole(sound):

@@ -1,8 +1,10 @@
 """From scores to events. Every duration is a multiple of the shots' own."""
 
+import math
 from typing import Self
 
 import numpy as np
+import scipy
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from fiveshot.core.arrays import Floats
@@ -23,6 +25,8 @@ class DecodingSettings(Settings):
     """Drop events under this multiple of the shortest shot."""
     longest: PositiveFloat | None = None
     """Cut events over this multiple of the longest shot into pieces of about the median shot."""
+    peak_spread: NonNegativeFloat | None = None
+    """If the shots' log lengths deviate less, each peak is one event as long as the median shot."""
 
     @classmethod
     def of(cls, model: ModelFile, threshold: float | None = None) -> Self:
@@ -38,12 +42,41 @@ class DecodingSettings(Settings):
 
 def decode(scores: Events, shot_seconds: Floats, settings: DecodingSettings) -> Events:
     """Events in onset order, each with its mean score as its confidence."""
-    events, median = scores[scores.scores >= settings.threshold], float(np.median(shot_seconds))
+    median = float(np.median(shot_seconds))
+    if settings.peak_spread is not None and np.log(shot_seconds).std() < settings.peak_spread:
+        peaks = _peaks(scores, median)
+        return peaks[peaks.scores >= settings.threshold]
+    events = scores[scores.scores >= settings.threshold]
     if settings.merge_gap is not None:
         events = _merged(events, settings.merge_gap * median + TOUCHING_SECONDS)
     if settings.longest is not None:
         events = _cut(events, settings.longest * shot_seconds.max(), median)
     return events[lengths(events.times) >= settings.shortest * shot_seconds.min()]
+
+
+def _peaks(cells: Events, event_seconds: float) -> Events:
+    """An event at each peak of the scores of evenly spaced cells. Missing cells score 0."""
+    if not len(cells):
+        return cells
+    hop = float(np.median(lengths(cells.times)))
+    span = max(1.0, event_seconds / hop)
+    # Long silences are shortened, so that memory follows the cells and not the recording.
+    steps = np.diff(cells.middles, prepend=-np.inf) / hop
+    places = np.cumsum(steps.clip(1, 2 * span).round().astype(int))
+    curve = np.zeros(places[-1] + 2 * math.ceil(span))
+    curve[places] = cells.scores
+    if (width := int(span) // 2 * 2 - 1) > 1:
+        curve = np.convolve(curve, np.full(width, 1 / width))[width // 2 :]
+    peaks, _ = scipy.signal.find_peaks(curve, distance=span)
+    # The top of the parabola through three scores places an event more finely than the grid.
+    before, top, after = curve[peaks - 1], curve[peaks], curve[peaks + 1]
+    tops = peaks + (after - before) / np.maximum(2 * (2 * top - before - after), 1e-12)
+    nearest = np.interp(tops, places, np.arange(len(cells))).round().astype(int)
+    middles = cells.middles[nearest] + (tops - places[nearest]) * hop
+    times = middles[:, None] + [-event_seconds / 2, event_seconds / 2]
+    # All that is known here of the recording's ends is that they lie outside the cells.
+    times = times.clip(cells.times[0, 0], cells.times[-1, 1])
+    return Events(times, top.clip(max=1), cells.features[nearest])
 
 
 def _merged(parts: Events, gap: float) -> Events:

@@ -1,7 +1,7 @@
 """The official template baseline: normalised cross-correlation with each shot's spectrogram."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import ClassVar
 
@@ -10,12 +10,19 @@ from scipy.signal import find_peaks
 
 from fiveshot.audio.samples import Audio
 from fiveshot.audio.spectrum import power_spectrum
-from fiveshot.core.arrays import Floats
+from fiveshot.core.arrays import Floats, Intervals
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
 from fiveshot.detection.events import Events
-from fiveshot.detection.examples import Examples
+from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Target, shot_seconds
+from fiveshot.methods.patches.detection.sampling import (
+    in_surroundings,
+    packed,
+    sampled,
+    thinned,
+    unpacked,
+)
 
 WINDOWS_PER_SECOND = 10
 # A template leaves out this many bins at each edge, and so can shift by as many.
@@ -23,6 +30,10 @@ TRIMMED_BINS = 2
 BLOCK_VALUES = 2**21
 # A bin's median is taken over at most this many runs of frames, spread over the recording.
 MEDIAN_RUNS, MEDIAN_RUN_FRAMES = 128, 8
+# Each template is one more pass over the audio.
+MOST_TEMPLATES, MOST_NEGATIVES = 50, 256
+# The threshold stays this far from a marked negative's correlation, and from 0 and 1.
+CLEARANCE = 0.001
 
 
 class TemplateDetection(Settings):
@@ -88,38 +99,38 @@ class TemplateMethod:
         self._settings = settings
 
     def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
-        rate = earlier.values["rate"] if earlier else min(a.rate for _, a in examples.opened())
-        shots = _templates(earlier) if earlier else []
-        for marked, audio in examples.opened():
-            whitened = Whitened(audio.resampled(rate))
-            for start, end in marked.positives / whitened.frame_seconds + 1:
-                shot = whitened.read(math.floor(start), math.ceil(end))
-                shots.append(shot[:, TRIMMED_BINS:-TRIMMED_BINS])
-        pairs = combinations(sorted(shots, key=len), 2)
+        """The threshold is the baseline's, or just above the best marked negative."""
+        sample = sampled(examples, MOST_TEMPLATES, MOST_NEGATIVES)
+        rate = earlier.values["rate"] if earlier else _lowest_rate(sample)
+        templates = unpacked("templates", earlier.tensors) if earlier else []
+        for whitened, spans in _spans(sample, rate, lambda marked: marked.positives):
+            templates += [whitened.read(*span)[:, TRIMMED_BINS:-TRIMMED_BINS] for span in spans]
+        templates = thinned(templates, MOST_TEMPLATES)
+        pairs = combinations(sorted(templates, key=len), 2)
         alike = [float(correlations(longer, [shorter])[0].max()) for shorter, longer in pairs]
-        threshold = max(alike, default=self._settings.lone_shot_threshold)
+        false_alarms = [earlier.values["best_negative"] if earlier else 0.0]
+        for whitened, spans in _spans(sample, rate, lambda marked: marked.negatives):
+            false_alarms += [_best_within(whitened, *span, templates) for span in spans]
+        threshold = max(
+            max(alike, default=self._settings.lone_shot_threshold), max(false_alarms) + CLEARANCE
+        )
+        values = {"threshold": min(threshold, 1 - CLEARANCE), "best_negative": max(false_alarms)}
         return Target(
             shot_seconds(examples, earlier),
             (earlier or examples).band_hz,
-            {"rate": rate, "threshold": float(np.clip(threshold, 0.001, 0.999))},
-            {"templates": np.concatenate(shots), "ends": np.cumsum([len(s) for s in shots])},
+            values | {"rate": rate},
+            packed("templates", templates),
         )
 
     def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
         """A score for each correlation peak, scaled so that the baseline's threshold is 0.5."""
-        shots, threshold = _templates(target), target.values["threshold"]
+        shots, threshold = unpacked("templates", target.tensors), target.values["threshold"]
         whitened = Whitened(audio.resampled(target.values["rate"]))
         begin = math.ceil(start / whitened.frame_seconds + 1) if start else 0
-        longest = max(map(len, shots))
-        size = max(BLOCK_VALUES // whitened.bins, 2 * longest)
-        curves: list[list[Floats]] = [[np.empty(0, np.float32)] for _ in shots]
-        for first in range(begin, whitened.frames, size):
-            image = whitened.read(first, min(first + size + longest - 1, whitened.frames))
-            for curve, block in zip(curves, correlations(image, shots), strict=True):
-                curve.append(block[:size].astype(np.float32))
+        curves = _curves(whitened, shots, begin, whitened.frames)
         rows = []
         for shot, curve in zip(shots, curves, strict=True):
-            peaks, found = find_peaks(np.concatenate(curve), height=0, distance=len(shot))
+            peaks, found = find_peaks(curve, height=0, distance=len(shot))
             times = (begin + peaks[:, None] - 1 + [0, len(shot)]) * whitened.frame_seconds
             scores = np.interp(found["peak_heights"], [0, threshold, 1], [0, 0.5, 1])
             rows.append(np.column_stack([times, scores]))
@@ -127,5 +138,40 @@ class TemplateMethod:
         yield Events.plain(joined[:, :2], joined[:, 2])[np.argsort(joined[:, 0], kind="stable")]
 
 
-def _templates(target: Target) -> list[Floats]:
-    return np.split(target.tensors["templates"], target.tensors["ends"][:-1])
+def _lowest_rate(examples: Examples) -> int:
+    return min(audio.rate for marked, audio in examples.opened() if len(marked.positives))
+
+
+def _spans(
+    examples: Examples, rate: int, kind: Callable[[Marked], Intervals]
+) -> Iterator[tuple[Whitened, list[tuple[int, int]]]]:
+    """Each recording that has spans of this kind, with their first and last frames."""
+    having = tuple(marked for marked in examples.recordings if len(kind(marked)))
+    for marked, audio in in_surroundings(Examples(having)):
+        whitened = Whitened(audio.resampled(rate))
+        spans = kind(marked) / whitened.frame_seconds + 1
+        yield whitened, [(math.floor(start), math.ceil(end)) for start, end in spans]
+
+
+def _best_within(whitened: Whitened, first: int, last: int, templates: list[Floats]) -> float:
+    """The highest correlation of any template whose middle lies in these frames."""
+    halves = [len(template) // 2 for template in templates]
+    curves = _curves(whitened, templates, first - max(halves), last)
+    inside = (
+        curve[max(halves) - half :][: last - first]
+        for curve, half in zip(curves, halves, strict=True)
+    )
+    return float(max(curve.max(initial=0) for curve in inside))
+
+
+def _curves(whitened: Whitened, templates: list[Floats], first: int, last: int) -> list[Floats]:
+    """Each template's correlation when it starts at each of these frames, as far as it fits."""
+    longest = max(map(len, templates))
+    size = max(BLOCK_VALUES // whitened.bins, 2 * longest)
+    blocks: list[list[Floats]] = [[np.empty(0, np.float32)] for _ in templates]
+    for at in range(first, min(last, whitened.frames), size):
+        count = min(size, last - at)
+        image = whitened.read(at, min(at + count + longest - 1, whitened.frames))
+        for curve, block in zip(blocks, correlations(image, templates), strict=True):
+            curve.append(block[:count].astype(np.float32))
+    return [np.concatenate(curve) for curve in blocks]

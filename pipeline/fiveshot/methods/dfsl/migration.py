@@ -1,7 +1,5 @@
-"""Brings earlier model files up to date, as data: each new setting gets its old value."""
+"""Earlier model files differ only in the settings that the patch methods share."""
 
-from fiveshot.core.model_file import ModelFile
+from fiveshot.methods.patches.migration import from_format_1
 
-
-def from_format_1(model: ModelFile) -> ModelFile:
-    return model
+__all__ = ["from_format_1"]

@@ -21,6 +21,7 @@ class DfslSettings(Settings):
 
 
 def cosine(first: Tensor, second: Tensor) -> Tensor:
+    """(..., n, size) and (m, size) to (..., n, m)."""
     return normalize(first, dim=-1) @ normalize(second, dim=-1).mT
 
 
@@ -58,10 +59,11 @@ class DfslNetwork(FewShotNetwork):
         self.generator = WeightGenerator(settings.classes, self.encoder.size, settings.attention)
 
     def base_logits(self, embeddings: Tensor) -> Tensor:
+        """(batch, size) to (batch, classes)."""
         return self.scale * cosine(embeddings, self.base_weights)
 
     def episode_logits(self, support: Tensor, remaining: Tensor, queries: Tensor) -> Tensor:
-        """Logits for the pseudo-novel classes of `support`, then the `remaining` base ones."""
+        """(queries, classes): the novel ones of (ways, shots, size), then those `remaining`."""
         novel = self.generator(support, self.base_weights, remaining)
         return self.scale * cosine(queries, torch.cat([novel, self.base_weights[remaining]]))
 

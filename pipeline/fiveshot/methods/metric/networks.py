@@ -24,7 +24,7 @@ class MetricSettings(Settings):
 
 class MetricNetwork(FewShotNetwork):
     def episode_logits(self, support: Tensor, queries: Tensor) -> Tensor:
-        """(queries, classes), for a support shaped (classes, shots, size)."""
+        """(queries, ways), for a support of (ways, shots, size) and queries of (queries, size)."""
         return torch.stack([self.affinity(self.summarise(shots), queries) for shots in support], 1)
 
     def loss(self, logits: Tensor, labels: Tensor) -> Tensor:

@@ -1,17 +1,17 @@
-"""Chooses a file's negative examples, with no label beyond the shots."""
+"""Chooses negative examples, with no label beyond the ones that were given."""
 
-from collections.abc import Callable
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from fiveshot.core.arrays import Integers
+from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.core.settings import Settings
+from fiveshot.methods.patches.network.few_shot import FewShotNetwork
 
 
 class NegativeSettings(Settings):
@@ -19,46 +19,93 @@ class NegativeSettings(Settings):
     count: PositiveInt | Literal["all"] = 200
     surplus: float = Field(default=3, ge=1)
     """Reselection looks at this many times `count` random windows."""
+    quiet_share: float = Field(default=0.2, ge=0, le=1)
+    """Directions are taken from the mean of this share of them, the quietest; if 0, from zero."""
     background_quantile: float = Field(default=0.85, gt=0, le=1)
     """This quantile of their distances is taken for background, even in a dense file."""
     reach: float = Field(default=0.5, ge=0, lt=1)
     """Windows within this share of the way from the shots to the background are rejected."""
+    mining_rounds: NonNegativeInt = 0
+    mined_per_round: PositiveInt = 20
+    mining_windows: PositiveInt = 4000
+    """Mining looks at no more of the gaps than this."""
 
 
-def reselect(candidates: Tensor, shots: list[Tensor], settings: NegativeSettings) -> Tensor:
-    """Which candidates are far enough from the shots' prototype to be trusted as negatives.
+class Pool(Protocol):
+    count: int
+    in_gaps: Integers
+
+    def embed(self, numbers: Integers) -> tuple[Tensor, Floats]: ...
+
+
+def reselect(
+    candidates: Tensor, levels: Floats, shots: list[Tensor], settings: NegativeSettings
+) -> Flags:
+    """Which candidates, (windows, size), are far enough from the shots to be trusted as negatives.
 
     The report describes reselection only in outline; this rule is ours.
     """
+    if quiet := int(settings.quiet_share * len(levels)):
+        # All windows share the noise. Left in, it puts silence nearer to the shots than loud calls.
+        noise = candidates[np.argsort(levels)[:quiet]].mean(0)
+        candidates, shots = candidates - noise, [windows - noise for windows in shots]
     means = normalize(torch.stack([normalize(windows, dim=1).mean(0) for windows in shots]), dim=1)
     distances = 1 - normalize(candidates, dim=1) @ normalize(means.sum(0), dim=0)
     # Each shot is measured against the others; against itself it would seem too near.
     others = normalize(means.sum(0) - means, dim=1) if len(means) > 1 else means
     background = distances.quantile(settings.background_quantile)
     target = torch.minimum((1 - (means * others).sum(1)).mean(), background)
-    return distances >= torch.lerp(target, background, settings.reach)
+    return (distances >= torch.lerp(target, background, settings.reach)).cpu().numpy()
 
 
-def choose_negatives(
-    rng: Generator,
-    windows: int,
-    in_gaps: Integers,
-    shots: list[Tensor],
-    embed: Callable[[Integers], Tensor],
-    settings: NegativeSettings,
-) -> Integers:
-    """The numbers of the negative windows, out of `windows` in the file.
+def choose_background(
+    rng: Generator, pool: Pool, shots: list[Tensor], settings: NegativeSettings
+) -> tuple[Integers, Tensor]:
+    """The numbers of the ordinary negative windows, and their embeddings.
 
     Without any window in the gaps, both gap strategies fall back on reselection.
     """
-    count = windows if settings.count == "all" else min(settings.count, windows)
+    count = pool.count if settings.count == "all" else min(settings.count, pool.count)
     if settings.strategy == "random":
-        return rng.choice(windows, count, replace=False)
+        numbers = rng.choice(pool.count, count, replace=False)
+        return numbers, pool.embed(numbers)[0]
     share = {"reselect": 0, "gaps": count, "gaps+reselect": count // 2}[settings.strategy]
-    from_gaps = rng.choice(in_gaps, min(share, len(in_gaps)), replace=False)
+    from_gaps = rng.choice(pool.in_gaps, min(share, len(pool.in_gaps)), replace=False)
     if settings.strategy == "gaps" and len(from_gaps):
-        return from_gaps
-    candidates = rng.choice(windows, min(windows, round(settings.surplus * count)), replace=False)
+        return from_gaps, pool.embed(from_gaps)[0]
+    drawn = rng.choice(pool.count, min(pool.count, round(settings.surplus * count)), replace=False)
+    numbers = np.r_[from_gaps, drawn]
+    embeddings, levels = pool.embed(numbers)
+    is_trusted = reselect(embeddings[len(from_gaps) :], levels[len(from_gaps) :], shots, settings)
     # Survivors are taken at random: the farthest would be mere silence.
-    trusted = candidates[reselect(embed(candidates), shots, settings).cpu().numpy()]
-    return np.concatenate([from_gaps, np.setdiff1d(trusted, from_gaps, assume_unique=True)])[:count]
+    is_kept = np.r_[np.ones(len(from_gaps), bool), is_trusted & ~np.isin(drawn, from_gaps)]
+    kept = np.flatnonzero(is_kept)[:count]
+    return numbers[kept], embeddings[kept]
+
+
+def negative_class(background: Tensor, hard: Tensor) -> Tensor:
+    """(windows, size). Hard negatives, marked or mined, fill half of it however few they are."""
+    if not len(hard):
+        return background
+    turns = torch.arange(max(len(background), len(hard)), device=hard.device)
+    return torch.cat([background[turns % len(background)], hard[turns % len(hard)]])
+
+
+def mine(
+    network: FewShotNetwork,
+    positives: Tensor,
+    negatives: tuple[Tensor, Tensor],
+    in_gaps: Tensor,
+    settings: NegativeSettings,
+) -> Tensor:
+    """The hard negatives, with the gap windows added that are most surely taken for calls.
+
+    `negatives` are the background and the hard ones so far. All tensors are (windows, size).
+    """
+    target, (background, hard) = network.summarise(positives), negatives
+    for _ in range(settings.mining_rounds):
+        against = network.summarise(negative_class(background, hard))
+        scores = network.probability(target, against, in_gaps)
+        worst = scores.argsort(descending=True, stable=True)[: settings.mined_per_round]
+        hard = torch.cat([hard, in_gaps[worst[scores[worst] >= 0.5]]])
+    return hard

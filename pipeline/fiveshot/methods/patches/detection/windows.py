@@ -13,7 +13,8 @@ from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import gaps, overlaps
 from fiveshot.core.settings import Settings
 from fiveshot.detection.examples import Marked
-from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
+from fiveshot.methods.patches.detection.sampling import spread_picks
+from fiveshot.methods.patches.front_end.excerpts import Frames, excerpt, resized
 from fiveshot.methods.patches.network.encoders import Encoder
 
 # Small enough for a batch's activations to stay in the processor's cache.
@@ -41,7 +42,10 @@ def shift_seconds(copies: int) -> Floats:
 
 @dataclass(frozen=True)
 class Grid:
-    """Window i is centred on the middle of cell i, and cells are `hop` frames long."""
+    """Window i is centred on the middle of cell i, and cells are `hop` frames long.
+
+    Sizes are in frames, and times in the recording's own seconds, whatever the playback speed.
+    """
 
     length: int
     hop: int
@@ -60,17 +64,20 @@ class Grid:
     def count(self, frames: int) -> int:
         return math.ceil(frames / self.hop)
 
+    def number_at(self, seconds: float) -> int:
+        return int(seconds / self.frame_seconds / self.hop)
+
     def first_frames(self, numbers: Integers) -> Integers:
         return numbers * self.hop - (self.length - self.hop) // 2
 
     def cells(self, numbers: Integers) -> Intervals:
-        """The time that each window's score stands for."""
+        """(windows, 2): the time that each window's score stands for."""
         centres = self.first_frames(numbers) + (self.length - 1) / 2
         return (centres[:, None] + [-self.hop / 2, self.hop / 2]) * self.frame_seconds
 
     def in_gaps(self, marked: Marked) -> Integers:
         """The windows whose middle half lies in the gaps."""
-        numbers = np.arange(int(marked.end / self.frame_seconds / self.hop))
+        numbers = np.arange(self.number_at(marked.end))
         quarter = self.length * self.frame_seconds / 4
         middles = self.cells(numbers).mean(axis=1, keepdims=True) + [-quarter, quarter]
         return numbers[~overlaps(middles, gaps(marked.gaps, np.inf))]
@@ -85,49 +92,48 @@ class Grid:
 
 
 class EmbeddedWindows:
-    """Embeds one spectrogram's windows. Those drawn as negatives are not embedded again."""
+    """Cuts one spectrogram's windows and embeds them. Embeddings are (windows, size)."""
 
     def __init__(
-        self, spectrogram: Floats, grid: Grid, encoder: Encoder, is_ignored: Flags | None = None
+        self,
+        spectrogram: Frames,
+        grid: Grid,
+        encoder: Encoder,
+        *,
+        is_ignored: Flags | None = None,
+        shifts: int = 0,
     ) -> None:
         """Bands that are ignored read as the training set's mean, as masked ones did."""
-        self.is_ignored = is_ignored
-        self._spectrogram, self._grid, self._encoder = spectrogram, grid, encoder
-        self._device = encoder.mean.device
-        frames = BATCH_FRAMES if self._device.type == "cpu" else BATCH_FRAMES_ON_GPU
+        self.grid, self.count = grid, grid.count(len(spectrogram))
+        self._spectrogram, self._encoder = spectrogram, encoder
+        self._is_ignored, self._shifts = is_ignored, shifts
+        frames = BATCH_FRAMES if encoder.mean.device.type == "cpu" else BATCH_FRAMES_ON_GPU
         self._batch = max(1, frames // grid.width)
-        self._remembered: dict[int, Tensor] = {}
-        self.count = grid.count(len(spectrogram))
 
-    def at_frames(self, firsts: Integers) -> Tensor:
-        batches = np.split(firsts, range(self._batch, len(firsts), self._batch))
-        return torch.cat([self._encoder(self._patches(batch)) for batch in batches])
+    def patches(self, first_frames: Integers) -> Iterator[Floats]:
+        """Batches of (windows, width, bands)."""
+        length, firsts = self.grid.length, first_frames.tolist()
+        for at in range(0, len(firsts), self._batch):
+            cut = [excerpt(self._spectrogram, i, i + length) for i in firsts[at : at + self._batch]]
+            patches = resized(np.stack(cut), self.grid.width)
+            if self._is_ignored is not None:
+                patches[..., self._is_ignored] = float(self._encoder.mean)
+            yield patches
 
-    def remember(self, numbers: Integers) -> Tensor:
-        embedded = self._numbered(numbers)
-        self._remembered.update(zip(numbers.tolist(), embedded, strict=True))
-        return embedded
+    def embed(self, patches: Floats) -> Tensor:
+        return self._encoder(torch.from_numpy(patches).to(self._encoder.mean.device))
 
-    def blocks(self, first: int) -> Iterator[tuple[Integers, Tensor]]:
-        """Every window from number `first` on."""
+    def at_frames(self, first_frames: Integers) -> Tensor:
+        return torch.cat([self.embed(patches) for patches in self.patches(first_frames)])
+
+    def covering(self, start: float, end: float, most: int) -> Tensor:
+        """The windows that stand for one marked span."""
+        firsts = self.grid.covering(start, end, self._shifts)
+        return self.at_frames(firsts[spread_picks(len(firsts), most)])
+
+    def blocks(self, first_number: int) -> Iterator[tuple[Integers, Tensor]]:
+        """Every window from this one on, with its number."""
         size = 16 * self._batch
-        for start in range(first, self.count, size):
-            numbers = np.arange(start, min(start + size, self.count))
-            yield numbers, self._numbered(numbers)
-
-    def _numbered(self, numbers: Integers) -> Tensor:
-        new = np.array([n for n in numbers.tolist() if n not in self._remembered], dtype=int)
-        fresh = iter(self.at_frames(self._grid.first_frames(new)) if len(new) else ())
-        return torch.stack(
-            [
-                self._remembered[n] if n in self._remembered else next(fresh)
-                for n in numbers.tolist()
-            ]
-        )
-
-    def _patches(self, firsts: Integers) -> Tensor:
-        windows = [excerpt(self._spectrogram, i, i + self._grid.length) for i in firsts.tolist()]
-        patches = resized(np.stack(windows), self._grid.width)
-        if self.is_ignored is not None:
-            patches[..., self.is_ignored] = float(self._encoder.mean)
-        return torch.from_numpy(patches).to(self._device)
+        for first in range(first_number, self.count, size):
+            numbers = np.arange(first, min(first + size, self.count))
+            yield numbers, self.at_frames(self.grid.first_frames(numbers))

@@ -1,6 +1,7 @@
 """Turns a stretch of spectrogram into a network's input, alike in training and in detection."""
 
 from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 
@@ -8,6 +9,14 @@ from fiveshot.core.arrays import Floats
 
 # The 25 ms that the official baseline adds to both ends of an event.
 OFFICIAL_MARGIN_FRAMES = 2
+
+
+class Frames(Protocol):
+    """A spectrogram of (frames, bands): in memory, in a store, or computed as it is read."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, frames: slice, /) -> Floats: ...
 
 
 @lru_cache(maxsize=1024)
@@ -23,7 +32,7 @@ def resized(frames: Floats, width: int) -> Floats:
     return frames.astype(np.float32) if length == width else _averaging(length, width) @ frames
 
 
-def excerpt(spectrogram: Floats, start: int, stop: int) -> Floats:
+def excerpt(spectrogram: Frames, start: int, stop: int) -> Floats:
     """Frames `start` to `stop`, with the first or last frame repeated beyond the ends."""
     if start >= 0 and stop <= len(spectrogram):
         return spectrogram[start:stop]

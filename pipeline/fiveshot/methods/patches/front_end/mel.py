@@ -6,6 +6,7 @@ Arrays are (frames, bands).
 import math
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Literal, Self
 
 import librosa
@@ -21,6 +22,8 @@ BLOCK_FRAMES = 1024
 GROUP_BANDS = 16
 SMOOTHING_FRAMES = 32
 LOG_FLOOR = 1e-8
+# After this many time constants, PCEN has forgotten even the loudest sound.
+MEMORY_TIME_CONSTANTS = 40
 
 
 class PcenSettings(Settings):
@@ -58,22 +61,25 @@ class MelSettings(Settings):
         return self.hop / self.rate
 
 
-def bands_outside(band_hz: tuple[float, float] | None, settings: MelSettings) -> Flags:
+def bands_outside(low_hz: float, high_hz: float, settings: MelSettings) -> Flags:
     """Which bands hold nothing of the given frequencies."""
-    low, high = band_hz or (0, np.inf)
     edges = librosa.mel_frequencies(settings.bands + 2, fmax=settings.rate / 2)
-    return (edges[2:] < low) | (edges[:-2] > high)
+    return (edges[2:] < low_hz) | (edges[:-2] > high_hz)
 
 
 def frame_count(audio: Audio, settings: MelSettings) -> int:
     return 1 + audio.resampled(settings.rate).length // settings.hop
 
 
-def spectrogram_blocks(audio: Audio, settings: MelSettings) -> Iterator[Floats]:
-    blocks = _mel_power(audio, settings)
-    if settings.scaling == "pcen":
-        return _pcen(blocks, settings)
-    return (np.log(block + np.float32(LOG_FLOOR)) for block in blocks)
+def spectrogram_blocks(
+    audio: Audio, settings: MelSettings, first_block: int = 0
+) -> Iterator[Floats]:
+    if settings.scaling == "log":
+        blocks = _mel_power(audio, settings, first_block)
+        return (np.log(block + np.float32(LOG_FLOOR)) for block in blocks)
+    memory_frames = MEMORY_TIME_CONSTANTS * settings.pcen.time_constant / settings.frame_seconds
+    run_up = min(first_block, math.ceil(memory_frames / BLOCK_FRAMES))
+    return islice(_pcen(_mel_power(audio, settings, first_block - run_up), settings), run_up, None)
 
 
 @cache
@@ -89,11 +95,11 @@ def _filter_groups(rate: int, fft: int, bands: int) -> list[tuple[slice, Floats]
     return groups
 
 
-def _mel_power(audio: Audio, settings: MelSettings) -> Iterator[Floats]:
+def _mel_power(audio: Audio, settings: MelSettings, first_block: int) -> Iterator[Floats]:
     frames, signal = frame_count(audio, settings), audio.resampled(settings.rate)
     groups = _filter_groups(settings.rate, settings.fft, settings.bands)
     lead = settings.fft // 2 - (settings.fft - settings.window) // 2
-    for first in range(0, frames, BLOCK_FRAMES):
+    for first in range(first_block * BLOCK_FRAMES, frames, BLOCK_FRAMES):
         last = min(first + BLOCK_FRAMES, frames) - 1
         samples = signal.read(
             first * settings.hop - lead, last * settings.hop - lead + settings.window

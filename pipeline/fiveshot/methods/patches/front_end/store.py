@@ -1,10 +1,8 @@
-"""The feature store: one HDF5 file per recording, with its spectrogram and settings."""
+"""The feature store: one HDF5 file per training recording, with its spectrogram and settings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
 
 import h5py
 
@@ -18,8 +16,13 @@ FORMAT_VERSION = 1
 
 
 def write_spectrogram(path: Path, audio: Audio, settings: MelSettings) -> None:
-    with replacing(path) as partial, partial.open("w+b") as file:
-        _write(file, audio, settings)
+    with replacing(path) as partial, partial.open("w+b") as file, h5py.File(file, "w") as store:
+        store.attrs.update(format_version=FORMAT_VERSION, settings=settings.model_dump_json())
+        shape = (frame_count(audio, settings), settings.bands)
+        spectrogram, written = store.create_dataset("spectrogram", shape, "f4"), 0
+        for block in spectrogram_blocks(audio, settings):
+            spectrogram[written : written + len(block)] = block
+            written += len(block)
 
 
 def write_store(paths: tuple[Path, Path], settings: MelSettings) -> None:
@@ -35,22 +38,3 @@ def read_store(path: Path) -> Iterator[tuple[h5py.Dataset, MelSettings]]:
         if store.attrs["format_version"] > FORMAT_VERSION:
             raise InputError(f"{path}: written by a newer fiveshot; upgrade to read it")
         yield store["spectrogram"], MelSettings.model_validate_json(store.attrs["settings"])
-
-
-@contextmanager
-def spectrogram_of(audio: Audio, settings: MelSettings) -> Iterator[h5py.Dataset]:
-    """The spectrogram (frames, bands), in a temporary store."""
-    with TemporaryFile() as file:
-        _write(file, audio, settings)
-        with h5py.File(file) as store:
-            yield store["spectrogram"]
-
-
-def _write(file: IO[bytes], audio: Audio, settings: MelSettings) -> None:
-    with h5py.File(file, "w") as store:
-        store.attrs.update(format_version=FORMAT_VERSION, settings=settings.model_dump_json())
-        shape = (frame_count(audio, settings), settings.bands)
-        spectrogram, written = store.create_dataset("spectrogram", shape, "f4"), 0
-        for block in spectrogram_blocks(audio, settings):
-            spectrogram[written : written + len(block)] = block
-            written += len(block)

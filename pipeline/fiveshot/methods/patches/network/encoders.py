@@ -45,6 +45,14 @@ def _halved(maps: Tensor) -> Tensor:
     return functional.max_pool2d(maps, (min(2, maps.shape[2]), min(2, maps.shape[3])))
 
 
+def _averaging(length: int, cells: int, device: torch.device) -> Tensor:
+    """(cells, length): adaptive average pooling. Torch's own is not deterministic on a GPU."""
+    positions = torch.arange(length, device=device)
+    cell = torch.arange(cells, device=device)[:, None]
+    is_inside = (positions >= cell * length // cells) & (positions * cells < (cell + 1) * length)
+    return is_inside / is_inside.sum(1, keepdim=True)
+
+
 class ResidualBlock(nn.Module):
     def __init__(self, inputs: int, outputs: int, activate: bool) -> None:
         super().__init__()
@@ -59,6 +67,7 @@ class ResidualBlock(nn.Module):
         self.finish = nn.Sequential(nn.LeakyReLU(LEAK if activate else 1), nn.Dropout(0.1))
 
     def forward(self, maps: Tensor) -> Tensor:
+        """(batch, channels, frames, bands), with the last two halved."""
         # Pooling before a rising activation gives the same values for a quarter of the work.
         return self.finish(_halved(self.main(maps).add_(self.shortcut(maps))))
 
@@ -95,10 +104,15 @@ class Encoder(nn.Module):
         self.register_buffer("deviation", torch.tensor(1.0))
 
     def forward(self, patches: Tensor) -> Tensor:
+        """(batch, frames, bands) to (batch, size)."""
         images = ((patches - self.mean) / self.deviation)[..., None].permute(0, 3, 1, 2)
         with fast_precision(patches.device):
             maps = self.blocks(images)
-        return functional.adaptive_avg_pool2d(maps.float(), self.settings.pooled).flatten(1)
+        in_time, in_frequency = (
+            _averaging(length, cells, maps.device)
+            for length, cells in zip(maps.shape[2:], self.settings.pooled, strict=True)
+        )
+        return torch.einsum("bctf,it,jf->bcij", maps.float(), in_time, in_frequency).flatten(1)
 
     def standardise(self, mean: float, deviation: float) -> None:
         self.mean.fill_(mean)

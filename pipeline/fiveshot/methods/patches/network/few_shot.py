@@ -21,13 +21,13 @@ class FewShotNetwork(nn.Module, ABC):
         return self.requires_grad_(False).eval().to(best_device())
 
     def summarise(self, examples: Tensor) -> Tensor:
-        """What is kept of one class's embeddings."""
+        """What is kept of one class's embeddings, (examples, size)."""
         return examples.mean(0)
 
     @abstractmethod
     def affinity(self, summary: Tensor, queries: Tensor) -> Tensor:
-        """How well each query fits one class; for most methods, its logit."""
+        """(queries,): how well each of (queries, size) fits one class; mostly its logit."""
 
     def probability(self, positives: Tensor, negatives: Tensor, queries: Tensor) -> Tensor:
-        """The softmax between the target and the negatives, given their summaries."""
+        """(queries,): the softmax between the target and the negatives, given their summaries."""
         return (self.affinity(positives, queries) - self.affinity(negatives, queries)).sigmoid()

@@ -1,7 +1,7 @@
 """The labelled events of a training set, in memory, and the patches that are drawn from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,10 +9,9 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field, NonNegativeInt
 
-from fiveshot.challenge.data.annotations import read_classes
-from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.errors import InputError
+from fiveshot.core.labelled import LabelledRecording
 from fiveshot.core.settings import Settings
 from fiveshot.methods.patches.front_end.excerpts import excerpt, resized
 from fiveshot.methods.patches.front_end.mel import MelSettings
@@ -67,19 +66,19 @@ class EventBank:
         return cls(sorted(found), [found[name] for name in sorted(found)], stored_as[0])
 
     @classmethod
-    def of_training_set(cls, folder: Path, stores: Path) -> "EventBank":
+    def of_training_set(cls, recordings: Sequence[LabelledRecording], stores: Path) -> "EventBank":
         bank = cls.gather(
             (
                 stores / f"{recording.key}.h5",
                 {
                     f"{recording.subset}/{name.casefold()}": events.positives
-                    for name, events in read_classes(recording.table).items()
+                    for name, events in recording.classes.items()
                 },
             )
-            for recording in find_recordings(folder)
+            for recording in recordings
         )
         if len(bank.names) < 2:
-            raise InputError(f"{folder}: training needs POS rows of at least two classes")
+            raise InputError("training needs POS rows of at least two classes in the Training_Set")
         return bank
 
     @property
