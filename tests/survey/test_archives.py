@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 import signal
@@ -180,13 +181,15 @@ def test_a_cluster_survives_the_loss_of_a_worker(detect, night, long_archive, tm
 def test_ctrl_c_stops_inside_a_long_recording(night, tmp_path):
     (folder := tmp_path / "card").mkdir()
     shutil.copy(night.path, folder / "a.wav")
-    # A hundred hours of silence, in a file that takes no space.
-    soundfile.write(folder / "b.wav", np.zeros(1), 4000 * 4, "PCM_16")
-    os.truncate(folder / "b.wav", 100 * 3600 * 32_000)
+    # Sixty hours of silence, in a file that takes no space.
+    size, header = 60 * 3600 * 16_000, io.BytesIO()
+    soundfile.write(header, np.zeros(0), 16_000, "PCM_U8", format="WAV")
+    (folder / "b.wav").write_bytes(header.getvalue()[:40] + size.to_bytes(4, "little"))
+    os.truncate(folder / "b.wav", 44 + size)
     process = start_search(night, folder, tmp_path / "all.csv", "--jobs", "1")
     process.send_signal(signal.SIGINT)
     try:
-        assert process.wait(timeout=30) == 130
+        assert process.wait(timeout=20) == 130
     finally:
         process.kill()
     assert len(list(tmp_path.glob(".all.csv.search/*.findings"))) == 1

@@ -91,14 +91,14 @@ class Job:
         if options.channel or not (options.each_channel or self.target.channel):
             return [options.channel]
         with opened(source) as audio:
-            count = getattr(audio, "channels", 1)
+            count = audio.channels
         if options.each_channel:
             return list(range(1, count + 1))
         # A recorder without the shots' channel is searched in what it has.
         return [self.target.channel if count >= (self.target.channel or 1) else None]
 
     def _facts(self, audio: Audio, marks: pd.DataFrame) -> dict[str, Any]:
-        top_hz, notices, unheard = audio.rate / 2, list(getattr(audio, "notices", [])), []
+        top_hz, notices, unheard = audio.rate / 2, list(audio.notices), []
         for label, (low, high) in self.target.bands_hz.items():
             call = f"{label or 'the call'} ({low:.0f} to {high:.0f} Hz)"
             reach = f"{audio.name}: it reaches only {top_hz:g} Hz,"
