@@ -102,20 +102,21 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", str(text))
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, overlong: list[str] | None = None) -> Table:
+    """With `overlong`, a row with too many cells is reported there and dropped, not refused."""
     text = read_text(path)
-    if table := find_table(path, text):
+    if table := find_table(path, text, overlong):
         return table
     raise no_header(path, text)
 
 
-def find_table(path: Path, text: str) -> Table | None:
+def find_table(path: Path, text: str, overlong: list[str] | None = None) -> Table | None:
     """The rows under the first header that names a start and an end time."""
     for line, content in enumerate(islice(io.StringIO(text), HEADER_SEARCH_LINES), 1):
         for separator in SEPARATORS:
             header = content.split(separator)
             if None not in (_find(header, START_COLUMNS), _find(header, END_COLUMNS)):
-                return _table_under(line, path, text, separator)
+                return _table_under(line, path, text, separator, overlong)
     return None
 
 
@@ -125,24 +126,27 @@ def no_header(path: Path, text: str) -> InputError:
     return InputError(f"{path}: no header names a start and an end time; {cause}")
 
 
-def _table_under(header_line: int, path: Path, text: str, separator: str) -> Table:
+def _table_under(
+    header_line: int, path: Path, text: str, separator: str, overlong: list[str] | None
+) -> Table:
     first, *rows = split_rows(path, text, separator, first_line=header_line)
     header = first.cells
     start, end = _find(header, START_COLUMNS), _find(header, END_COLUMNS)
     if start is None or end is None:
         raise InputError(first.problem("the header's quotation marks do not pair up"))
-    return Table(path, header, rows_under(header, rows), start, end)
+    return Table(path, header, rows_under(header, rows, overlong), start, end)
 
 
-def rows_under(header: list[str], rows: list[Row]) -> list[Row]:
+def rows_under(header: list[str], rows: list[Row], overlong: list[str] | None = None) -> list[Row]:
     """The rows, which must fit the header, without its repeats in tables that were joined."""
     for row in rows:
         if any(row.cells[len(header) :]):
             cause = f"{len(row.cells)} cells under {len(header)} column names"
-            raise InputError(
-                row.problem(f"{cause}; are decimal commas mixed with comma separators?")
-            )
-    return [row for row in rows if row.cells != header]
+            problem = row.problem(f"{cause}; are decimal commas mixed with comma separators?")
+            if overlong is None:
+                raise InputError(problem)
+            overlong.append(problem)
+    return [row for row in rows if row.cells != header and not any(row.cells[len(header) :])]
 
 
 def split_rows(path: Path, text: str, separator: str, first_line: int = 1) -> list[Row]:

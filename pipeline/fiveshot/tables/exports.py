@@ -1,18 +1,16 @@
 """Events as a CSV, a Raven selection table or Audacity labels."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import pandas as pd
 
-from fiveshot.core.outputs import write_text
 from fiveshot.tables.formats import Format
 from fiveshot.tables.labels import UNLABELLED
 from fiveshot.tables.names import as_cell, legible
 
 FIRST_COLUMNS = ["Audiofilename", "Starttime", "Endtime", "Confidence", "Label"]
 MEASUREMENTS = ["LowFreq", "HighFreq", "PeakFreq", "SNR", "Channel"]
-NOT_WRITTEN = ["Path", "FileStart", "Expansion"]
+NOT_WRITTEN = ["Path", "FileStart"]
 DECIMALS = {"Starttime": 6, "Endtime": 6, "Confidence": 3, "Channel": 0} | dict.fromkeys(
     ["LowFreq", "HighFreq", "PeakFreq", "SNR"], 1
 )
@@ -22,24 +20,13 @@ RAVEN_HEADINGS = {"PeakFreq": "Peak Freq (Hz)", "SNR": "SNR (dB)"}
 def render_events(events: pd.DataFrame, kind: Format) -> bytes:
     """The bytes of the table. Only Audiofilename, Starttime and Endtime must be there.
 
-    Beside the columns that are written, `events` may have Path (the recording, for Raven to open),
-    FileStart (the seconds of the files before it, as Raven counts them) and Expansion (how much
-    the file is slowed, if times and frequencies are still the real ones).
+    Times and frequencies are the file's own. For Raven, `events` may also have Path (the recording
+    to open) and FileStart (the seconds of the files before it).
     """
-    text = _WRITERS[kind](_as_in_file(events.reset_index(drop=True)))
+    text = _WRITERS[kind](events.reset_index(drop=True))
     # Without this mark Excel takes accents for Windows-1252. Raven would take it for a letter.
     is_marked = kind is Format.CSV and not text.isascii()
     return legible(text).encode("utf-8-sig" if is_marked else "utf-8")
-
-
-def _as_in_file(events: pd.DataFrame) -> pd.DataFrame:
-    if "Expansion" not in events:
-        return events
-    slowed = events.filter(["Starttime", "Endtime"]).mul(events["Expansion"], axis=0)
-    lowered = events.filter(["LowFreq", "HighFreq", "PeakFreq"]).div(events["Expansion"], axis=0)
-    return events.assign(
-        **{str(name): values for name, values in (*slowed.items(), *lowered.items())}
-    )
 
 
 def _fixed(numbers: pd.Series, decimals: int) -> pd.Series:
@@ -123,8 +110,3 @@ _WRITERS: dict[Format, Callable[[pd.DataFrame], str]] = {
     Format.RAVEN: _raven,
     Format.AUDACITY: _audacity,
 }
-
-
-def write_events(path: Path, events: pd.DataFrame, kind: Format) -> None:
-    kept = events.filter(FIRST_COLUMNS) if kind is Format.CSV else events
-    write_text(path, render_events(kept, kind).decode())

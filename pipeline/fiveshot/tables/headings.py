@@ -12,19 +12,19 @@ from fiveshot.tables.vocabulary import WORDS
 LONGEST_HEADING = 80
 _IDEAS = {word: idea for idea, words in WORDS.items() for word in words.split()}
 _SECONDS_IN = {"milliseconds": 1e-3, "microseconds": 1e-6, "minutes": 60.0}
-_TIME_UNITS = {"seconds", "samples", *_SECONDS_IN}
+_TIME_UNITS = {"seconds", "samples", "steps", *_SECONDS_IN}
 _OF_FREQUENCY = {"frequency", "hz", "khz", "extent"}
 # In order of preference, where a table has several.
 _OF_LABELS = (
     *("manual", "annotation", "label", "species", "common"),
-    *("class", "type", "tag", "name", "event"),
+    *("class", "type", "tag", "code", "name", "event"),
 )
 
 
 @dataclass(frozen=True)
 class Heading:
     ideas: frozenset[str]
-    unknown_words: int
+    unknown_words: frozenset[str]
 
     def has(self, *ideas: str) -> bool:
         return not self.ideas.isdisjoint(ideas)
@@ -33,6 +33,11 @@ class Heading:
     def seconds_per_unit(self) -> float:
         return next((size for unit, size in _SECONDS_IN.items() if unit in self.ideas), 1.0)
 
+    @property
+    def subject(self) -> frozenset[str]:
+        """What a time is the time of: the "bout" in "bout start (s)"."""
+        return self.unknown_words | (self.ideas & {"event", "aside", "remark", "file", "clip"})
+
     def doubt(self, role: Role) -> float | None:
         """How far this heading is from plainly naming the role. None if it cannot mean that."""
         return _RULES[role](self)
@@ -40,7 +45,7 @@ class Heading:
     def besides(self, *ideas: str) -> float:
         """How much else it says. "Call start" is nearer to "start" than "Bout start" is."""
         others = self.ideas - {"filler", *ideas}
-        return self.unknown_words + len(others) - ("event" in others) / 2
+        return len(self.unknown_words) + len(others) - ("event" in others) / 2
 
 
 @lru_cache(maxsize=4096)
@@ -53,9 +58,9 @@ def understood(heading: str) -> Heading:
     tokens = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold())
     words = [_words_in(token) for token in tokens]
     ideas = {_IDEAS[word] for found in words for word in found}
-    if "min" in ideas and ideas & {"start", "end", "offset", "duration"}:
+    if "min" in ideas and ideas & {"start", "end", "offset", "duration", "length"}:
         ideas = ideas - {"min"} | {"minutes"}
-    return Heading(frozenset(ideas), words.count(()))
+    return Heading(frozenset(ideas), frozenset(t for t in tokens if not _words_in(t)))
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +79,7 @@ def _words_in(token: str) -> tuple[str, ...]:
 def _time(heading: Heading, *ideas: str) -> float | None:
     if not heading.has(*ideas) or heading.has(*_OF_FREQUENCY, "path"):
         return None
-    is_awkward = heading.has("clock", "samples")
+    is_awkward = heading.has("clock", "samples", "steps")
     return heading.besides(*ideas, "time", *_TIME_UNITS) + 10 * is_awkward
 
 
@@ -102,8 +107,10 @@ def _end(heading: Heading) -> float | None:
 
 
 def _duration(heading: Heading) -> float | None:
-    doubt = _time(heading, "duration")
-    return doubt if doubt is not None and doubt < 1 else None
+    # Kaleidoscope has DURATION for the row, and Dur for the pulses in it.
+    doubt = _after(0 if heading.has("duration") else 0.25, _time(heading, "duration", "length"))
+    is_plain = doubt is not None and (doubt < 1 or heading.has("samples"))
+    return doubt if is_plain else None
 
 
 def _offset(heading: Heading) -> float | None:
@@ -124,7 +131,18 @@ def _bound(heading: Heading, plain: tuple[str, str], extreme: str, edge: str) ->
 def _label(heading: Heading) -> float | None:
     if heading.has("aside", "site", "confidence", "clock", "verdict", "file", "path", "folder"):
         return None
-    return next((rank for rank, idea in enumerate(_OF_LABELS) if heading.has(idea)), None)
+    if heading.has("remark") and not heading.has("type", "label", "class", "name"):
+        return None
+    rank = next((rank for rank, idea in enumerate(_OF_LABELS) if heading.has(idea)), None)
+    # BirdNET has a Species Code beside the Common Name that people know.
+    return _after(2 * heading.has("code"), rank)
+
+
+def _verdict(heading: Heading) -> float | None:
+    judging = ("verdict", "affirmation", "negation")
+    if not heading.has(*judging):
+        return None
+    return heading.besides(*judging, "alarm", "checked", "manual", "event", "annotation", "id")
 
 
 def _file(heading: Heading) -> float | None:
@@ -154,7 +172,7 @@ _RULES: dict[Role, Callable[[Heading], float | None]] = {
     Role.LOW: lambda heading: _bound(heading, ("low", "bottom"), "min", "start"),
     Role.HIGH: lambda heading: _bound(heading, ("high", "top"), "max", "end"),
     Role.LABEL: _label,
-    Role.VERDICT: lambda h: h.besides("verdict") if h.has("verdict") else None,
+    Role.VERDICT: _verdict,
     Role.FILE: _file,
     Role.FOLDER: _named("folder", "name", "path", "file"),
     Role.CHANNEL: _named("channel", "id", "file"),

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from fiveshot.core.errors import InputError
 from fiveshot.tables.mark import Mark
@@ -64,37 +63,39 @@ def sort_by_label(
     marks: Sequence[Mark], origin: str, wanted: str | None = None, known: Iterable[str] = ()
 ) -> Sorted:
     """`known` labels are searched for already, so they need no positives here."""
-    folded = cache(key)
-    names = {folded(label): label for label in known}
+    names = {key(label): label for label in known}
     positives = [mark for mark in marks if mark.verdict is Verdict.YES]
     for mark in positives:
-        names.setdefault(folded(mark.label), mark.label)
+        names.setdefault(key(mark.label), mark.label)
     result = Sorted()
     blank = _meaning_of_blanks(positives, names, origin, wanted, result.notices)
-    if wanted is not None and folded(wanted) not in names and names:
+    if wanted is not None and key(wanted) not in names and names:
         found = ", ".join(map(repr, list(names.values())[:LABELS_SHOWN]))
         raise InputError(f"{origin}: has no label {wanted!r}; it has {found}")
-    chosen = [name for name in sorted(names) if wanted is None or name == folded(wanted)]
+    chosen = [name for name in sorted(names) if wanted is None or name == key(wanted)]
     members: dict[str, list[int]] = {name: [] for name in chosen}
-    has_own_row = {mark.place for mark in marks if folded(mark.label) in names}
+    owned = {mark.place for mark in marks if key(mark.label) in names}
+    housed, last_of_row = set(), {}
     for position, mark in enumerate(marks):
-        name = folded(mark.label)
+        name = key(mark.label)
         if mark.verdict is Verdict.YES:
             homes = [name or blank]
-        elif not name and "" not in names:
-            homes = list(chosen)
-        elif name not in names and len(names) == 1 and mark.place not in has_own_row:
+        elif name in names:
+            homes = [name]
+        elif not name or (len(names) == 1 and mark.place not in owned):
             # With one sound to find, "wind: no" can only mean that it is not that sound.
             homes = list(chosen)
         else:
-            homes = [name]
+            homes = []
         for home in homes:
-            if home in members:
+            if home is not None and home in members:
                 members[home].append(position)
-        if mark.verdict is Verdict.YES and homes[0] not in members:
-            result.left_out["with another label" if name else "without a label"].append(position)
-        elif homes == [name] and name not in names and mark.place not in has_own_row:
-            result.left_out["of a label that has no examples"].append(position)
+                housed.add(mark.place)
+        last_of_row[mark.place] = position
+    # One row of the challenge's tables gives a mark for each class.
+    for position in (at for place, at in last_of_row.items() if place not in housed):
+        reason = "with another label" if marks[position].label else "without a label"
+        result.left_out[reason].append(position)
     result.groups = {names[name]: group for name, group in members.items() if group}
     return result
 

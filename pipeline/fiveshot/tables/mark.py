@@ -13,6 +13,8 @@ class Mark:
     """Both are NaN in a row that has no times, such as one that lists a recording with no calls."""
     label: str = ""
     band_hz: tuple[float, float] | None = None
+    is_in_samples: bool = False
+    """The start and end count samples, not seconds."""
     band_may_be_khz: bool = False
     """The table gives no unit, and its numbers would do for either."""
     verdict: Verdict | None = Verdict.YES

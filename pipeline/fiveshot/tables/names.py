@@ -1,9 +1,11 @@
 """Labels and file names, which people type in many ways and spreadsheets take for formulas."""
 
 import re
+from functools import lru_cache
 from unicodedata import normalize
 
-_FORMULA = r"""['"\s]*[=+\-@]"""
+# A quotation mark could hide a formula, or swallow the cells after it.
+_FORMULA = r"""['\s]*[=+\-@"]"""
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "\u2013"})
 _SOUND_FILE = re.compile(
     r"\.(wav|wave|w64|w4v|wac|bwf|rf64|flac|mp[234]|m4[ab]|aac|og[ga]|opus|aif[fc]?|au|snd|caf|wma"
@@ -12,6 +14,7 @@ _SOUND_FILE = re.compile(
 )
 
 
+@lru_cache(maxsize=2**16)
 def key(name: str) -> str:
     """The same for every way of typing one name."""
     return " ".join(normalize("NFKC", legible(name)).casefold().split()).rstrip(".")
@@ -44,4 +47,4 @@ def from_cell(cell: str) -> str:
     """The text that `as_cell` was given, or nothing where the cell says that it has no value."""
     if is_missing(cell):
         return ""
-    return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell
+    return cell[1:] if cell[0] == "'" and re.match(_FORMULA, cell[1:]) else cell

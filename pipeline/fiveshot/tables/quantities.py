@@ -1,9 +1,12 @@
-"""Times as people write them: 83.5, 83.5 s, 1:23.5 or 00:01:23,5."""
+"""Numbers as people write them. A time may be 83.5, 83.5 s, 1:23.5 or 00:01:23,5."""
 
 import re
 from dataclasses import replace
 
 from fiveshot.tables.cells import Row
+
+SIDES = {"l": 1, "left": 1, "r": 2, "right": 2}
+"""The channels of a stereo recording."""
 
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d*)?)")
 _WITH_UNIT = re.compile(r"(.*\d)\s*(ms|s|secs?|seconds?)", re.IGNORECASE)

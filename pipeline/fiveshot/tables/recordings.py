@@ -5,10 +5,15 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from fiveshot.core.errors import InputError
-from fiveshot.tables.names import key, sound_stem
+from fiveshot.tables.names import is_sound_file, key, sound_stem
+
+Ending: TypeAlias = tuple[str, ...]
+"""A file's stem, then its folders from the innermost out."""
 
 
 def parts(name: str) -> list[str]:
@@ -29,98 +34,81 @@ class Recordings:
     ) -> None:
         """Where several fit a name equally, `preferred` wins, then one directly below a root."""
         self._roots, self._preferred = roots, preferred
-        self._by_ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
-        self._folders: set[str] = set()
+        self._by_ending: dict[Ending, list[Path]] = defaultdict(list)
+        self._folders: set[tuple[int, str]] = set()
         for path in dict.fromkeys(paths):
             ending = _ending(str(path))
-            self._folders.update(ending[1:2])
+            self._folders.update(enumerate(ending))
             for depth in range(len(ending)):
                 self._by_ending[ending[: depth + 1]].append(path)
 
     def named(self, names: Iterable[str], table: Path | None, origin: str) -> dict[str, Path]:
         """The recording for each of one table's names that means any."""
-        endings = {name: _ending(name) for name in names if name}
-        folders = {folder for ending in endings.values() for folder in ending[1:2]}
+        endings = {name: _ending(name) for name in sorted(names) if name}
+        folders = {step for ending in endings.values() for step in enumerate(ending)}
         claims: dict[Path, dict[str, int]] = defaultdict(dict)
         for name, ending in endings.items():
             depth, alike = self._alike(ending)
-            if depth == 1 and len(ending) > 1:
-                alike = [path for path in alike if not self._is_elsewhere(name, path, folders)]
+            if depth == len(ending):
+                alike = self._nearest(name, alike, table)
+            else:
+                alike = [path for path in alike if not self._is_apart(name, path, depth, folders)]
             if alike:
-                claims[self._choose(name, alike, table, origin)][name] = depth
-        found = {}
-        for path, depths in claims.items():
-            deepest = max(depths.values())
-            # A name that says less, such as the bare one, does not contradict a fuller one.
-            fitting = [n for n, depth in depths.items() if depth in (deepest, len(endings[n]))]
-            exact = [name for name in fitting if _is_file_name(name, path)]
-            suffixed = [name for name in fitting if sound_stem(name) != name]
-            fitting = [
-                name for name in fitting if not exact or name in exact or name not in suffixed
-            ]
-            fullest = max(fitting, key=lambda name: len(endings[name]))
-            for name in fitting:
-                if endings[fullest][: len(endings[name])] != endings[name]:
-                    raise InputError(
-                        f"{origin}: both {fullest} and {name} could be {path}; keep the recording"
-                        " in a folder named as in the table or, if they are one, give"
-                        " --column folder=none"
-                    )
-            found |= dict.fromkeys(fitting, path)
-        return found
+                claims[self._only(name, alike, origin)][name] = depth
+        return {
+            name: path
+            for path, depths in claims.items()
+            for name in _best_claims(path, depths, endings, origin)
+        }
 
     def namesake(self, table: Path) -> Path | None:
         """The recording that a table is named after: `a.wav` for `a.Table.1.selections.txt`."""
-        cuts = [cut.start() for cut in re.finditer(r"\.|[_ -](?=[^\W\d])", table.name)]
-        for cut in reversed(cuts):
-            name = str(absolute(table).with_name(table.name[:cut] or table.name))
-            depth, alike = self._alike(_ending(name))
-            if depth == 1 and len(alike) == 1 and self._is_elsewhere_than(table, alike[0]):
+        for stem in stems_in(table):
+            name = str(absolute(table).with_name(stem))
+            depth, alike = self._alike(ending := _ending(name))
+            if len(alike) == 1 and (depth, *ending[depth : depth + 1]) in self._folders:
+                # The table is filed under one site, and the recording under another.
                 return None
             if alike:
-                return self._choose(table.name[:cut], alike, table, str(table))
+                return self._only(stem, self._nearest(stem, alike, None), str(table))
         return None
 
-    def _is_elsewhere_than(self, table: Path, path: Path) -> bool:
-        """Whether the table is filed under one site, and the recording under another."""
-        folder = absolute(table).parent.name
-        return key(folder) in self._folders and (path.parent.parent / folder).is_dir()
-
-    def _alike(self, ending: tuple[str, ...]) -> tuple[int, list[Path]]:
+    def _alike(self, ending: Ending) -> tuple[int, list[Path]]:
         """The recordings that share most of this ending, and how much of it that is."""
         for depth in range(len(ending), 0, -1):
             if alike := self._by_ending.get(ending[:depth]):
                 return depth, alike
         return 0, []
 
-    def _is_elsewhere(self, name: str, path: Path, table_folders: set[str]) -> bool:
-        """Whether a file in a folder of another name is another recording, and not a moved one."""
-        folder, file = parts(name)[-2:]
-        if key(folder) in self._folders or key(path.parent.name) in table_folders:
-            return True
-        others = (Path(name), path.parent.parent / folder / file)
-        return any(
-            os.path.isfile(other)  # noqa: PTH113 (a name that is too long is no error here)
-            and other.suffix == path.suffix
-            and path.is_file()
-            and not filecmp.cmp(other, path, shallow=False)
-            for other in others
-        )
+    def _nearest(self, name: str, alike: list[Path], table: Path | None) -> list[Path]:
+        """Of recordings that fit all of a name, those that it most likely starts from."""
+        beside = absolute(table.parent.joinpath(*parts(name))) if table else None
+        if beside and (found := self._by_ending.get(_ending(str(beside)))):
+            return found
+        rooted = [
+            path
+            for root in self._roots
+            for path in self._by_ending.get(_ending(str(root.joinpath(*parts(name)))), [])
+        ]
+        if self._preferred and self._preferred in alike:
+            alike = [self._preferred]
+        elif rooted:
+            return rooted
+        return [path for path in alike if path in rooted or not _is_another(beside, path)]
 
-    def _choose(self, name: str, alike: list[Path], table: Path | None, origin: str) -> Path:
-        if len(alike) == 1:
-            return alike[0]
-        alike = [path for path in alike if _is_file_name(name, path)] or alike
-        depth = len(parts(name))
-        beside = absolute(table).parent if table else None
-        for is_meant in (
-            lambda path: path.parents[depth - 1 : depth] == (beside,),
-            lambda path: path == self._preferred,
-            lambda path: any(root in self._roots for root in path.parents[depth - 1 : depth]),
-            lambda path: path.parts[-depth:] == tuple(parts(name)),
-        ):
-            alike = list(filter(is_meant, alike)) or alike
-        if len({path.resolve() for path in alike}) > 1:
+    def _is_apart(self, name: str, path: Path, depth: int, listed: set[tuple[int, str]]) -> bool:
+        """Whether a name whose folders differ is another recording's, and not a moved one's."""
+        theirs, ours = _ending(name)[depth], _ending(str(path))[depth : depth + 1]
+        if (depth, theirs) in self._folders or (depth, *ours) in listed:
+            return True
+        sibling = Path(*path.parts[: -depth - 1], *parts(name)[-depth - 1 :])
+        return _is_another(Path(name), path) or _is_another(sibling, path)
+
+    def _only(self, name: str, alike: list[Path], origin: str) -> Path:
+        if len(alike) > 1:
+            alike = [path for path in alike if _is_file_name(name, path)] or alike
+            alike = [path for path in alike if path.name == parts(name)[-1]] or alike
+        if any(path.resolve() != alike[0].resolve() for path in alike[1:]):
             raise InputError(
                 f"{origin}: {name} could be {alike[0]} or {alike[1]}; write its folder before it,"
                 " or name the column of folders with --column folder=HEADING"
@@ -128,8 +116,41 @@ class Recordings:
         return alike[0]
 
 
-def _ending(name: str) -> tuple[str, ...]:
-    """The stem, then its folders from the innermost out."""
+def stems_in(table: Path) -> list[str]:
+    """What a table may be named after, longest first. `rec_2.csv` is not named after `rec`."""
+    cuts = re.finditer(r"(?<=.)(\.|[_ -](?=[^\W\d]))", table.name)
+    stems = [table.name[: cut.start()] for cut in cuts]
+    return [stem for stem in reversed(stems) if stem.strip(".")]
+
+
+def _best_claims(
+    path: Path, depths: dict[str, int], endings: dict[str, Ending], origin: str
+) -> list[str]:
+    """Of the names that could be this recording, those that are."""
+    deepest = max(depths.values())
+    # A name that says less, such as the bare one, does not contradict a fuller one.
+    names = [name for name, depth in depths.items() if depth in (deepest, len(endings[name]))]
+    if any(_is_file_name(name, path) for name in names):
+        names = [name for name in names if _is_file_name(name, path) or not is_sound_file(name)]
+    fullest = max(names, key=lambda name: len(endings[name]))
+    for name in names:
+        if endings[fullest][: len(endings[name])] != endings[name]:
+            raise InputError(
+                f"{origin}: both {fullest} and {name} could be {path}; keep the recording in a"
+                " folder named as in the table or, if they are one, give --column folder=none"
+            )
+    return names
+
+
+def _is_another(named: Path | None, path: Path) -> bool:
+    """Whether that file is there and is no copy. One in another format may have been converted."""
+    with suppress(OSError, ValueError):
+        if named and named.suffix == path.suffix and named.is_file() and not named.samefile(path):
+            return not filecmp.cmp(named, path, shallow=False)
+    return False
+
+
+def _ending(name: str) -> Ending:
     *folders, file = map(key, parts(name))
     return sound_stem(file), *reversed(folders)
 

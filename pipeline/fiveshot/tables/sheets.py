@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
@@ -26,6 +26,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".lab", ".textgrid", *WORKBOOK_SUFFIXES)
 # The comma may be a decimal mark and the space part of a cell, so the others go first.
 SEPARATORS = "\t;|, "
+NAMING_ADVICE = "name them with --column start=HEADING --column end=HEADING"
 
 Part = TypeVar("Part")
 
@@ -41,9 +42,9 @@ class Sheet:
     rows: list[Row]
 
 
-def read_sheet(source: Path | pd.DataFrame, layout: Layout) -> Sheet:
+def read_sheet(source: Path | pd.DataFrame, layout: Layout, frame_name: str) -> Sheet:
     if isinstance(source, pd.DataFrame):
-        return _frame_sheet(source)
+        return _frame_sheet(source, frame_name)
     if source.suffix.lower() in WORKBOOK_SUFFIXES:
         return _workbook_sheet(source, layout)
     text = cells.read_text(source)
@@ -53,11 +54,10 @@ def read_sheet(source: Path | pd.DataFrame, layout: Layout) -> Sheet:
     return _text_sheet(source, text, layout)
 
 
-def _frame_sheet(frame: pd.DataFrame) -> Sheet:
+def _frame_sheet(frame: pd.DataFrame, origin: str) -> Sheet:
     # OpenSoundscape keeps file, start and end in the index.
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    origin = "the DataFrame"
     rows = _as_text(f"{origin}, row", frame.itertuples(index=False))
     if all(isinstance(name, int) for name in frame.columns):
         return Sheet(origin, *with_header(rows))
@@ -67,7 +67,8 @@ def _frame_sheet(frame: pd.DataFrame) -> Sheet:
 def _workbook_sheet(path: Path, layout: Layout) -> Sheet:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(cells.read_bytes(path)))
-        grids = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+        has_merges = path.suffix.lower() != ".ods"
+        grids = {name: _grid(book, name, has_merges) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"{path}: not readable as a workbook: {error}") from None
     filled = {name: _as_text(f"{path}, row", grid) for name, grid in grids.items()}
@@ -81,6 +82,16 @@ def _workbook_sheet(path: Path, layout: Layout) -> Sheet:
     if bare := {name: filled[name][at:] for name, at in firsts.items() if at is not None}:
         return Sheet(str(path), *with_header(_chosen(bare, layout, path, "sheet")))
     raise _no_times(path, "\n".join(", ".join(top[0]) for top in tops.values() if top))
+
+
+def _grid(book: CalamineWorkbook, name: str, has_merges: bool) -> list[list[Any]]:
+    """A cell that is merged down several rows, as a label may be, counts in each of them."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else []:
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    return grid
 
 
 def _as_text(origin: str, grid: Iterable[Iterable[object]]) -> list[Row]:
@@ -168,5 +179,5 @@ def _chosen(parts: dict[str, Part], layout: Layout, path: Path, kind: str) -> Pa
 
 
 def _no_times(path: Path, text: str) -> NotATable:
-    hint = "; name them with --column start=HEADING --column end=HEADING" if text.strip() else ""
+    hint = f"; {NAMING_ADVICE}" if text.strip() else ""
     return NotATable(f"{cells.no_header(path, text)}{hint}")

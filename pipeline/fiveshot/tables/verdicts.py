@@ -22,7 +22,7 @@ _SAID = {
 }
 # As labels, these could be a call type, a species code or a word that is searched for.
 _ANSWERED = {
-    Verdict.YES: "y,t,1,1.0,+,x,ok,tp,good,right,keep,accept,present,confirmed,verified,\u2713"
+    Verdict.YES: "y,t,1,1.0,+,ok,tp,good,right,keep,accept,present,confirmed,verified,\u2713"
     ",\u2714,ja,oui,si,sí,sim,wahr,vrai,verdadero",
     Verdict.NO: "n,f,0,0.0,-1,fp,bad,reject,absent,nein,nee,non,não,falsch,faux,falso",
     Verdict.UNSURE: "u,??,possible,probable,doubtful,skip",

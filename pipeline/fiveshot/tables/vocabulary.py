@@ -1,4 +1,4 @@
-"""The words that headings are made of, by the idea that each stands for."""
+"""The words that headings are made of, by idea: English, and the commonest of a few languages."""
 
 WORDS = {
     "start": "start starts starting begin begins beginning beg onset inicio debut anfang inizio"
@@ -7,14 +7,16 @@ WORDS = {
     "from": "from von desde on",
     "to": "to until till bis hasta off",
     "offset": "offset",
-    "duration": "duration dur length len delta duree duracion duracao durata dauer duur",
+    "duration": "duration delta duree duracion duracao durata dauer duur",
+    "length": "length len dur",
     "time": "time t x timestamp position zeit temps tiempo tempo tijd",
     "clock": "date datetime clock utc gmt local hour day month year week real",
     "seconds": "s sec secs second seconds sek seg",
     "milliseconds": "ms msec millis millisec millisecond milliseconds",
     "microseconds": "us usec microseconds",
     "minutes": "mins minute minutes",
-    "samples": "sample samples samp frame frames ind idx index px pixel pixels",
+    "samples": "sample samples samp",
+    "steps": "frame frames ind idx index px pixel pixels",
     "frequency": "frequency frequencies freq frq f fq y band bound frequenz frequence frecuencia",
     "extent": "extent",
     "hz": "hz hertz",
@@ -34,27 +36,33 @@ WORDS = {
     "clip": "clip",
     "channel": "channel chan ch kanal canal",
     "confidence": "confidence conf score prob probability",
-    "verdict": "verdict valid validity validation correct accept accepted keep tp decision present"
-    " presence positive q",
+    "verdict": "verdict valid validity validation correct accept accepted keep decision gultig"
+    " richtig korrekt valide valido valida",
+    "affirmation": "tp true positive present presence ok good use include target",
+    "negation": "fp false invalid incorrect wrong reject rejected exclude excluded discard"
+    " negative",
+    "alarm": "alarm",
     "checked": "validated verified verification confirmed checked reviewed review status",
     "manual": "manual",
     "annotation": "annotation",
     "label": "label lbl etiquette etiqueta",
     "species": "species sp spp taxon taxa espece especie specie art soort",
     "common": "common vernacular english",
-    "class": "class classification category cat klasse kategorie classe clase categorie categoria",
+    "class": "class cluster classification category cat klasse kategorie classe clase categorie"
+    " categoria",
     "type": "type kind typ tipo",
-    "tag": "tag tags code scientific latin identification auto match cluster animal bird",
+    "tag": "tag tags scientific latin identification auto match animal bird",
+    "code": "code",
     "name": "name nom nombre text title",
     "event": "event call sound song syllable signal vocalization vocalisation selection selec"
     " detection det segment region roi word",
     "id": "id no nr num number",
     "filler": "in of the is within source src original orig rel relative",
-    # Columns that say something about a sound, but not what it is.
-    "aside": "note notes comment comments remark remarks description memo bemerkung sex gender age"
-    " quality grade rating certainty snr loudness amplitude strength distance overlap view observer"
-    " annotator author analyst user userid reviewer by who individual indiv location place habitat"
-    " weather wind rain behaviour behavior context device model method split set dataset subset"
-    " bout sequence tier lat lon latitude longitude project survey night session visit value",
+    "remark": "note notes comment comments remark remarks description memo bemerkung",
+    # These say something about a sound, but not what it is.
+    "aside": "purpose sex gender age quality grade rating certainty snr loudness amplitude strength"
+    " distance overlap view observer annotator author analyst user userid reviewer by who"
+    " individual indiv location place habitat weather wind rain behaviour behavior context device"
+    " model method split set dataset subset bout sequence tier lat lon latitude longitude project"
+    " survey night session visit value",
 }
-"""English, and the commonest words of a few other languages."""

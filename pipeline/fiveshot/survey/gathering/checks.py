@@ -48,13 +48,14 @@ def in_their_recordings(shots: list[Shot], omissions: Omissions) -> Iterator[Sho
             continue
         with context as audio:
             is_whole = not (isinstance(audio, AudioFile) and audio.is_cut_off)
-            if isinstance(audio, AudioFile) and isinstance(source, OnDisk) and audio.channels == 1:
+            is_mono = getattr(audio, "channels", 1) == 1
+            if is_mono and isinstance(source, OnDisk):
                 source = OnDisk(source.path)
             for shot in own:
                 _refuse_doubtful_unit(shot, audio)
-                mark = _in_real_time(shot.mark, audio.expansion)
+                mark = _in_real_time(shot.mark, audio)
                 if not (fault := _fault(mark, audio)):
-                    yield replace(shot, source=source, mark=mark)
+                    yield Shot(source, replace(mark, channel=None) if is_mono else mark, shot.table)
                     continue
                 cause = f"{describe(shot.mark)} {fault[1]}"
                 omissions.add(fault[0], cause)
@@ -67,7 +68,8 @@ def in_their_recordings(shots: list[Shot], omissions: Omissions) -> Iterator[Sho
 
 
 def describe(mark: Mark) -> str:
-    return f"{mark.place}: the shot from {mark.start:g} to {mark.end:g} s"
+    unit = "samples" if mark.is_in_samples else "s"
+    return f"{mark.place}: the shot from {mark.start:g} to {mark.end:g} {unit}"
 
 
 def _refuse_doubtful_unit(shot: Shot, audio: Audio) -> None:
@@ -79,9 +81,11 @@ def _refuse_doubtful_unit(shot: Shot, audio: Audio) -> None:
         )
 
 
-def _in_real_time(mark: Mark, expansion: float) -> Mark:
-    band = mark.band_hz and (mark.band_hz[0] * expansion, mark.band_hz[1] * expansion)
-    return replace(mark, start=mark.start / expansion, end=mark.end / expansion, band_hz=band)
+def _in_real_time(mark: Mark, audio: Audio) -> Mark:
+    band = mark.band_hz and (mark.band_hz[0] * audio.expansion, mark.band_hz[1] * audio.expansion)
+    per_second = audio.rate if mark.is_in_samples else audio.expansion
+    start, end = mark.start / per_second, mark.end / per_second
+    return replace(mark, start=start, end=end, is_in_samples=False, band_hz=band)
 
 
 def _fault(mark: Mark, audio: Audio) -> tuple[str, str] | None:

@@ -14,7 +14,9 @@ from fiveshot.tables.verdicts import Verdict, said_by
 
 # The folders that BirdNET's training sets keep for what is no class.
 BACKGROUND_FOLDERS = ("noise", "background", "silence", "other")
-_OWN_NAME = re.compile(r"(?P<stem>.*)_(?P<start>\d{6,}\.\d{4})s(?:_(?P<label>.*))?")
+_OWN_NAME = re.compile(
+    r"(?P<stem>.*)_(?P<start>\d{6,}\.\d{4})s(?:_(?!ch\d+$)(?P<label>.*?))?(?:_ch\d+)?"
+)
 
 
 def clip_marks(

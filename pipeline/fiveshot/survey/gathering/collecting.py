@@ -11,11 +11,13 @@ from fiveshot.survey.gathering.checks import Shot
 from fiveshot.survey.gathering.clips import clip_marks
 from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.survey.gathering.options import ShotOptions
-from fiveshot.survey.gathering.placing import placed
+from fiveshot.survey.gathering.placing import homes, placed
 from fiveshot.survey.gathering.sources import ShotSources, each_source, read_folder, read_table
+from fiveshot.tables.layout import Role
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import Marks
-from fiveshot.tables.names import is_sound_file
+from fiveshot.tables.names import is_sound_file, key
+from fiveshot.tables.raven import is_named_by_raven
 from fiveshot.tables.recordings import Recordings, absolute
 
 
@@ -36,13 +38,14 @@ def collect(
 ) -> Collected:
     collector = _Collector(audio, folder, options, omissions)
     sources = list(each_source(shots))
-    for source in sources:
+    for number, source in enumerate(sources, 1):
         if isinstance(source, Path) and source.is_dir():
             collector.add_folder(source)
         elif isinstance(source, Path) and is_sound_file(source.name):
             collector.add_clips(source.parent, [Path(source.name)])
         else:
-            table = source if isinstance(source, Marks) else read_table(source, options)
+            name = f"DataFrame {number}" if sources[1:] else "the DataFrame"
+            table = source if isinstance(source, Marks) else read_table(source, options, name)
             collector.add_table(table, is_alone=len(sources) == 1)
     origins = (str(source) if isinstance(source, Path) else "shots" for source in sources)
     return replace(collector.collected, origin=", ".join(dict.fromkeys(origins)))
@@ -108,15 +111,34 @@ class _Collector:
         if isinstance(self._audio, Audio) and len(names) == 1 and not self._roots:
             # An array has no name to hold against the table's.
             table = replace(table, marks=[replace(mark, recording="") for mark in table.marks])
-        elif names == {""} and table.path and not is_alone:
-            default = self._recordings.namesake(table.path) or default
+        elif names == {""} and table.path and Role.FILE not in self._options.columns:
+            default = self._namesake(table.path, is_alone) or default
         self._add_rows(table, default)
+
+    def _namesake(self, table: Path, is_alone: bool) -> Path | None:
+        """Raven names a table after its recording. A person may name one after anything."""
+        if not (self._own and is_alone):
+            return self._recordings.namesake(table)
+        beside = [absolute(path) for path in table.parent.iterdir() if is_sound_file(path.name)]
+        known = self._recordings.namesake(table)
+        other = known or Recordings(beside).namesake(table)
+        if not other or key(other.stem) == key(self._own.stem):
+            return None
+        if not is_named_by_raven(table):
+            self._omissions.notices.append(
+                f"{table}: is named after {other.name}, but is taken to be of {self._own.name}"
+            )
+            return None
+        if not known:
+            raise InputError(f"{table}: is of {other.name}, {self._advice}")
+        return known
 
     def _add_rows(self, table: Marks, default: Path | None) -> None:
         collected, omissions = self.collected, self._omissions
         collected.tables += filter(None, [table.path])
         collected.columns += [name for name in table.columns if name not in collected.columns]
-        for path, mark in placed(table, self._recordings, default, omissions, self._advice):
+        found = homes(table, self._recordings, default, omissions)
+        for path, mark in placed(table, found, omissions, self._advice):
             if not mark.has_times:
                 omissions.add("without times")
             elif mark.verdict is None:

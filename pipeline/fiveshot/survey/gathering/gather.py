@@ -33,7 +33,7 @@ class Gathered:
     inputs: list[Path]
     """The tables, and the recordings and clips that hold examples."""
     channel: int | None
-    """The one that was asked for, or that all shots in recordings of several channels are on."""
+    """The one that was asked for, or else that all shots are on. A mono file's are on none."""
 
 
 def gather(
@@ -62,7 +62,7 @@ def gather(
         _summary(examples, given.columns, omissions),
         omissions.warnings,
         list(dict.fromkeys([*given.tables, *files])),
-        options.channel or _common_channel(examples),
+        options.channel or _common_channel(groups),
     )
 
 
@@ -154,13 +154,9 @@ def _marked(shots: list[Shot], complete: bool, omissions: Omissions) -> Marked:
     return Marked(source, positives, negatives, unknown, complete and not is_clip, is_clip)
 
 
-def _common_channel(examples: dict[str, Examples]) -> int | None:
-    channels = {
-        marked.source.channel
-        for own in examples.values()
-        for marked in own.recordings
-        if isinstance(marked.source, OnDisk) and len(marked.positives)
-    }
+def _common_channel(groups: dict[str, list[Shot]]) -> int | None:
+    marks = [shot.mark for own in groups.values() for shot in own]
+    channels = {mark.channel for mark in marks if mark.verdict is Verdict.YES}
     return channels.pop() if len(channels) == 1 else None
 
 

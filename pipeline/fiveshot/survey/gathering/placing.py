@@ -11,13 +11,13 @@ from fiveshot.tables.names import key, sound_stem
 from fiveshot.tables.recordings import Recordings
 
 
-def placed(
-    table: Marks, recordings: Recordings, default: Path | None, omissions: Omissions, advice: str
-) -> Iterator[tuple[Path, Mark]]:
-    """Rows that name no recording are of `default` or else, of the table's namesake."""
+def homes(
+    table: Marks, recordings: Recordings, default: Path | None, omissions: Omissions
+) -> dict[str, Path]:
+    """By the table's names. Under "" is `default` or else its namesake, if it names none."""
     names = {mark.recording for mark in table.marks}
     found = recordings.named(names, table.path, table.origin)
-    if names == {""}:
+    if names <= {""}:
         if home := default or (table.path and recordings.namesake(table.path)):
             found[""] = home
     elif len(names) == 1 and not found and (home := _challenge_recording(table, recordings)):
@@ -27,6 +27,13 @@ def placed(
             omissions.notices.append(
                 f"{table.origin}: its rows name {name}, but are taken to be of {home.name}"
             )
+    return found
+
+
+def placed(
+    table: Marks, found: dict[str, Path], omissions: Omissions, advice: str
+) -> Iterator[tuple[Path, Mark]]:
+    """Each row that has a home. `advice` ends the warning about those that have none."""
     for mark in table.marks:
         if mark.recording in found:
             yield found[mark.recording], mark

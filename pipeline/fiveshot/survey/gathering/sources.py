@@ -60,8 +60,8 @@ def _pairs(shots: object) -> Marks:
     return Marks("shots", None, marks, [])
 
 
-def read_table(source: Path | pd.DataFrame, layout: Layout) -> Marks:
-    table = read_marks(source, layout)
+def read_table(source: Path | pd.DataFrame, layout: Layout, name: str = "") -> Marks:
+    table = read_marks(source, layout, name)
     return replace(table, marks=plain_labels(table.marks))
 
 
@@ -71,20 +71,24 @@ def read_folder(
     """The tables below a folder, which may also hold notes, logs and the results of searches."""
     tables, passed_over = [], []
     excluded = {path.resolve() for path in apart_from}
-    for path in _tables_below(folder):
+    paths = [path for path in tables_below(folder) if path.resolve() not in excluded]
+    # A result may lie among its recordings, and must not change its own shots on the next run.
+    verdicts = [path for path in paths if path.name.endswith(".verdicts.csv")]
+    _note(omissions, verdicts, "holds a review's verdicts; name the file itself to use it")
+    for path in sorted(set(paths) - set(verdicts)):
         try:
-            if path.resolve() not in excluded:
-                tables.append(read_table(path, layout))
+            tables.append(read_table(path, layout))
         except NotATable:
             passed_over.append(path)
     _note(omissions, passed_over, "has no start and end times")
-    by_people = [table for table in tables if not table.is_unchecked_output]
+    if not any(table.marks and not table.is_unchecked_output for table in tables):
+        return tables
     _note(
         omissions,
         [table.path for table in tables if table.is_unchecked_output and table.path],
         "holds a detector's results without verdicts; name the file itself to use it",
     )
-    return by_people
+    return [table for table in tables if not table.is_unchecked_output]
 
 
 def _note(omissions: Omissions, paths: list[Path], cause: str) -> None:
@@ -93,7 +97,7 @@ def _note(omissions: Omissions, paths: list[Path], cause: str) -> None:
         omissions.notices.append(f"{paths[0]}: not used{more}: it {cause}")
 
 
-def _tables_below(folder: Path) -> Iterator[Path]:
+def tables_below(folder: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename}: cannot be listed: {error.strerror}")
 
