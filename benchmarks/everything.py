@@ -8,6 +8,7 @@ system of each kind, and training is cut short. Run it on idle cores.
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -47,6 +48,7 @@ def copy_project(folder: Path, data: dict[str, Any], systems: list[str]) -> None
     params = YAML(typ="safe").load(ROOT / "params.yaml")
     params["data"], params["systems"] = data, {name: params["systems"][name] for name in systems}
     params["submission"]["systems"] = systems[:1]
+    params |= {"length": "quick", "selected": []}
     used = {system["network"] for system in params["systems"].values()}
     for section in ("classifiers", "metric_networks"):
         kept = {name: values for name, values in params[section].items() if name in used}
@@ -62,14 +64,14 @@ def stage_commands(folder: Path) -> list[str]:
     dvc = [sys.executable, "-m", "dvc"]
     subprocess.run([*dvc, "init", "--no-scm", "--quiet"], cwd=folder, check=True)
     plan = subprocess.check_output([*dvc, "repro", "--dry", "--force"], cwd=folder, text=True)
-    return re.findall(r"(?m)^> python (.*)$", plan)
+    return re.findall(r"(?m)^> PYTHONPATH=pipeline python (.*)$", plan)
 
 
 def stage_hours(command: str, hours: dict[str, float]) -> float:
     """The audio that a stage works through, given each set's."""
-    if command.startswith(("prepare_data", "check_data", "extract_features")):
+    if command.startswith(("prepare_data", "check_data")):
         return sum(hours.values())
-    if command.startswith("train"):
+    if command.startswith(("extract_features", "train")):
         return hours["training"]
     is_query = command.startswith(("detect", "decode"))
     return hours["validation"] + is_query * hours["evaluation"]
@@ -77,7 +79,7 @@ def stage_hours(command: str, hours: dict[str, float]) -> float:
 
 def time_stages(folder: Path) -> dict[str, Timed]:
     costs = {
-        command.removeprefix("pipeline/").replace(".py", ""): run(
+        command.removeprefix("pipeline/stages/").replace(".py", ""): run(
             [sys.executable, *command.split()], folder
         )
         for command in stage_commands(folder)
@@ -139,6 +141,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="time this folder, in place of the two demos")
     parser.add_argument("--systems", nargs="+", default=SYSTEMS)
     options = parser.parse_args()
+    # Every process starts in the copy, and runs the copy's code.
+    os.environ["PYTHONPATH"] = "pipeline"
     if options.data:
         timed = measure({"source": str(options.data.resolve())}, options.systems)
         print_costs(options.data.name, timed, None)

@@ -20,6 +20,7 @@ from project import stage
 from project.decoded import System
 from project.networks import network_of
 from project.training_time import training_seconds
+from stages.package import handed_in
 from stages.prepare_data import DataSettings
 
 TRAINING_SETTINGS: dict[str, type[Settings]] = {
@@ -83,6 +84,7 @@ def main() -> None:
     systems, known = stage.systems(), len(stage.param("systems"))
     others = f" (SYSTEMS=all runs all {known})" if len(systems) < known else ""
     print(f"\nData: {stage.param('data', 'source')}\nSystems: {', '.join(systems)}{others}")
+    handed_in(stage.param("submission", "systems"))
     print(f"Length: {stage.length()}\nDevice: {device_name()}")
     if training and stage.length() == "full":
         print_duration(training)
