@@ -27,29 +27,62 @@ features:
 classifiers:
   plain:
     features: pcen
-    epochs: 12
+    epochs: {quick: 12, full: 200}
     learning_rate: 0.001
     masking: {enabled: false}
   masked:
     features: pcen
-    epochs: 12
+    epochs: {quick: 12, full: 200}
     learning_rate: 0.001
     masking: {enabled: true}
 
 generator:
   attention: per_example
-  episodes: 400
+  episodes: {quick: 400, full: 60000}
   novel_classes: 5
   shots: 5
   novel_queries: 25
   base_queries: 25
 
 # Episodic networks: the four of Wang et al. 2020, and the official ProtoNet baseline.
+# `episodes` is a fixed number; where it is null, `epochs` makes the number grow with the data.
 metric_networks:
-  protonet: {method: protonet, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
-  matching: {method: matching, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
-  relation: {method: relation, features: logmel, ways: 10, shots: 5, queries: 16, epochs: 16}
-  siamese: {method: siamese, features: logmel, ways: 2, shots: 1, queries: 16, epochs: 16}
+  protonet:
+    method: protonet
+    features: logmel
+    ways: 10
+    shots: 5
+    queries: 16
+    epochs: 16
+    episodes: {quick: null, full: 60000}
+    rounds: {quick: 8, full: 60}
+  matching:
+    method: matching
+    features: logmel
+    ways: 10
+    shots: 5
+    queries: 16
+    epochs: 16
+    episodes: {quick: null, full: 60000}
+    rounds: {quick: 8, full: 60}
+  relation:
+    method: relation
+    features: logmel
+    ways: 10
+    shots: 5
+    queries: 16
+    epochs: 16
+    episodes: {quick: null, full: 60000}
+    rounds: {quick: 8, full: 60}
+  siamese:
+    method: siamese
+    features: logmel
+    ways: 2
+    shots: 1
+    queries: 16
+    epochs: 16
+    episodes: {quick: null, full: 60000}
+    rounds: {quick: 8, full: 60}
   official:
     method: official
     features: pcen
@@ -58,8 +91,9 @@ metric_networks:
     shots: 5
     queries: 5
     epochs: 2
+    episodes: {quick: null, full: 25000}
     learning_rate: 0.0001
-    rounds: 4
+    rounds: {quick: 4, full: 25}
     held_out_batches: 3
 
 # The adaptive detector: simulated scenes, mixed with the Training_Set if there is one.
@@ -83,37 +117,43 @@ systems:
   dfsl_plain:
     network: plain
     detection: {negatives: {strategy: random, count: 200}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   dfsl_reselect:
     network: plain
     detection: {negatives: {strategy: reselect, count: 200}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   dfsl_masked:
     network: masked
     detection: {negatives: {strategy: random, count: 200}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   dfsl:
     network: masked
     detection: {negatives: {strategy: reselect, count: 200}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
+
+  # Ours: the gaps between the shots, and those of their windows that are taken for calls.
+  dfsl_mined:
+    network: masked
+    detection: {negatives: {strategy: gaps, count: 200, mining_rounds: 2}}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
 
   # Wang et al. 2020.
   protonet:
     network: protonet
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   matching:
     network: matching
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   relation:
     network: relation
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
   siamese:
     network: siamese
     detection: {negatives: {strategy: random, count: 200}, windows: {shifts: 0}}
-    decoding: {threshold: 0.5, shortest: 0.5, longest: 1.5}
+    decoding: {threshold: 0.5, peak_spread: 0.3, shortest: 0.5, longest: 3}
 
   # The challenge's baselines.
   official:

@@ -68,7 +68,7 @@ def install(release: Release, folder: Path, host: str | None) -> None:
 def _task(part: Part, folder: Path, host: str | None) -> _Task:
     audio = [_source(archive, folder, host) for archive in part.audio]
     try:
-        return _Task(part, audio, part.tables and _source(part.tables, folder, host))
+        return _Task(part, audio, _source(part.tables, folder, host) if part.tables else None)
     except Unavailable as cause:
         return _Task(part, audio, cause)
 

@@ -35,7 +35,7 @@ def unpack_recordings(path: Path, splits: Sequence[str], folder: Path) -> None:
             for member in members:
                 split = splits[0] if len(splits) == 1 else member.split
                 # A table outside any subset is a list of classes, or the like.
-                if split in splits and (member.subset or member.name.suffix.lower() != ".csv"):
+                if split and split in splits and (member.subset or member.name.suffix.lower() != ".csv"):
                     subset = folder / SET_FOLDERS[split] / (member.subset or path.stem)
                     _extract(archive, member.entry, subset / member.name)
                 advance(member.entry.file_size)
