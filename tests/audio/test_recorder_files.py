@@ -20,7 +20,9 @@ def whole(audio):
     return audio.read(0, audio.length) * 2**15
 
 
-@pytest.mark.parametrize("after", [b"", guano(Make="Moth")], ids=["last", "before GUANO"])
+@pytest.mark.parametrize(
+    "after", [b"", guano(Make="Moth"), bytes(2**21)], ids=["last", "GUANO", "reserved room"]
+)
 @pytest.mark.parametrize("stated_riff", [None, 0, 36])
 @pytest.mark.parametrize("stated", [0, 44, 1001, SIZE // 2])
 def test_a_header_that_was_never_finished_hides_no_audio(tmp_path, stated, stated_riff, after):

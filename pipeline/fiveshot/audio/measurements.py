@@ -79,13 +79,14 @@ def _measure_all(
         alike = np.flatnonzero((windows == window) & (counts == count))
         size = max(1, BATCH_SAMPLES // (window * (count + 2 * BACKGROUND_FRAMES_PER_SIDE)))
         for batch in np.split(alike, range(size, len(alike), size)):
-            frames = np.stack([_frames(audio, *span, window, count) for span in spans[batch]])
+            frames = np.stack([_frames(audio, span, window, count) for span in spans[batch]])
             rows[batch] = _measure_frames(frames, count, audio.rate / window, band)
     return rows
 
 
-def _frames(audio: Audio, start: int, stop: int, window: int, count: int) -> Floats:
+def _frames(audio: Audio, span: Integers, window: int, count: int) -> Floats:
     """(frames, window): `count` that span the event, then those of its background."""
+    start, stop = span.tolist()
     inside = start - window // 2 + (2 * np.arange(count) + 1) * (stop - start) // (2 * count)
     steps = window * np.arange(1, BACKGROUND_FRAMES_PER_SIDE + 1)
     starts = np.concatenate([inside, start - window // 2 - steps, stop - window // 2 + steps])
@@ -101,7 +102,7 @@ def _measure_frames(frames: Floats, count: int, bin_hz: float, band: tuple[float
     window = frames.shape[2]
     # The two outermost bins are real numbers, whose noise would often seem to stand out.
     first, last = (min(max(1, round(hz / bin_hz)), window // 2 - 1) for hz in band)
-    is_heard = frames[:, count:].any(axis=2)
+    is_heard = np.asarray(frames[:, count:].any(axis=2))
     frames -= frames.mean(axis=2, keepdims=True)
     frames *= hann(window)
     spectra = scipy.fft.rfft(frames)[..., first : last + 1]

@@ -52,7 +52,9 @@ def wav_layout(path: Path) -> WavLayout | None:
             is_known = (size - stated) % SIZE_LIMIT != 0 and not _is_placeholder(stated)
             # Some recorders count the header as audio.
             is_cut_off = is_known and stated > max(end, size + 1)
-            return WavLayout(chunks, offset, size, stated, is_cut_off, is_known and stated < size)
+            if is_unfinished := is_known and stated < size:
+                size = _without_padding(file, offset, size, chunks.get(b"fmt ", b""))
+            return WavLayout(chunks, offset, size, stated, is_cut_off, is_unfinished)
     return None
 
 
@@ -110,6 +112,18 @@ def is_audio(file: BinaryIO, position: int, end: int) -> bool:
         if block.strip(b"\0") and block.strip(b"\xff"):
             return True
     return False
+
+
+def _without_padding(file: BinaryIO, offset: int, size: int, form: bytes) -> int:
+    """Some recorders reserve a file's room first. What they never filled is no effort."""
+    kept, filled = size, b""
+    while kept and not filled:
+        first = max(0, kept - LONGEST_CHUNK_BYTES)
+        file.seek(offset + first)
+        filled = file.read(kept - first).rstrip(b"\0")
+        kept = first + len(filled)
+    frame_bytes = max(1, int.from_bytes(form[12:14], "little"))
+    return kept + -kept % frame_bytes if size - kept > LONGEST_LITTER_BYTES else size
 
 
 def _closing_chunks_start(file: BinaryIO, offset: int, end: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta, tzinfo
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,8 +50,8 @@ def count_pieces(
             names = (recording.name, site_of(recording, search), label)
             pieces = zip(nights, hours, weight * spans, weight * calls, strict=True)
             rows += [(*names, *piece) for piece in pieces]
-    kinds = {"Night": object, "Hour": "Int64", "Hours": float, "Calls": int}
-    return pd.DataFrame(rows, columns=PIECE_COLUMNS, dtype=object).astype(kinds)
+    table = pd.DataFrame(rows, columns=PIECE_COLUMNS, dtype=object)
+    return table.astype({"Hour": "Int64", "Hours": "float64", "Calls": "int64"})
 
 
 def totals(pieces: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -84,7 +85,8 @@ def _call_starts(events: pd.DataFrame, shots: pd.DataFrame) -> dict[_Key, Floats
         keys = table.reindex(columns=["Audiofilename", "Label", "Channel"]).astype(object)
         keys = keys.where(keys.notna(), "").map(str)
         times = table[["Starttime", "Endtime"]].to_numpy(float)
-        for (name, label, _), rows in keys.groupby(list(keys.columns)).indices.items():  # type: ignore[misc]
+        groups: dict[Any, Any] = keys.groupby(list(keys.columns)).indices
+        for (name, label, _), rows in groups.items():
             known, new = calls.get((name, label)), np.unique(times[rows], axis=0)
             if known is not None:
                 new = as_intervals(np.r_[known, new[~overlaps(new, known)]])
