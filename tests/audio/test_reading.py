@@ -205,6 +205,25 @@ def test_sound_after_damage_keeps_its_time(sound, tmp_path, name, codec):
     assert lag_and_likeness(end, sound[-20_000:])[0] == 0
 
 
+@pytest.mark.parametrize(("name", "codec"), [("a.mp3", "libmp3lame"), ("a.aac", "aac")])
+def test_damage_in_a_bare_stream_is_timed_by_its_bytes(sound, tmp_path, name, codec):
+    path = encode(tmp_path / name, sound, 48_000, codec)
+    content = bytearray(path.read_bytes())
+    content[20_000:32_000] = bytes(12_000)
+    path.write_bytes(content)
+    with AudioFile(path, salvage=True) as audio:
+        assert not audio.is_cut_off and len(audio.notices) == 1
+        assert audio.seconds == pytest.approx(len(sound) / 48_000, abs=0.1)
+        assert audio.seconds - audio.recorded_seconds == pytest.approx(1, abs=0.1)
+
+
+def test_mp3_files_that_were_joined_with_their_tags_are_whole(sound, tmp_path):
+    part = b"ID3\3\0\0\0\4\0\0" + bytes(2**16) + save(tmp_path / "part.mp3", sound).read_bytes()
+    (tmp_path / "a.mp3").write_bytes(2 * part)
+    with AudioFile(tmp_path / "a.mp3") as audio:
+        assert audio.seconds == pytest.approx(8, abs=0.1)
+
+
 @pytest.mark.parametrize("level", [0.0001, 0.001, 0.1])
 def test_bare_samples_are_refused_not_decoded_as_noise(tmp_path, level):
     samples = np.random.default_rng(1).normal(0, level * 2**15, 200_000).astype("<i2")

@@ -16,7 +16,7 @@ LONGEST_CHUNK_BYTES = 2**20
 MOST_CHUNKS = 1000
 _CHUNK_NAME = re.compile(rb"(?!RIFF)[A-Za-z_][\w ]{3}")
 _CLOSING_CHUNK = re.compile(rb"guan|wamd|LIST|bext|iXML|cue |id3 |ID3 ")
-_TAG = re.compile(rb"ID3[\2-\4]|APETAGEX")
+TAG = re.compile(rb"ID3[\2-\4]\0|APETAGEX")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def is_audio(file: BinaryIO, position: int, end: int) -> bool:
             return False
         break
     file.seek(position)
-    if _TAG.search(file.read(9)):
+    if TAG.search(file.read(9)):
         return False
     file.seek(position)
     while block := file.read(LONGEST_CHUNK_BYTES):
