@@ -8,6 +8,7 @@ from typer.core import TyperCommand, TyperGroup
 from fiveshot.cli.check import check
 from fiveshot.cli.compare import compare
 from fiveshot.cli.detect import detect
+from fiveshot.cli.evaluate import evaluate
 from fiveshot.cli.learn import learn
 from fiveshot.cli.mark import mark
 from fiveshot.cli.predict import predict
@@ -16,7 +17,7 @@ from fiveshot.cli.score import score
 from fiveshot.core.errors import reported
 
 COMMANDS: dict[str, list[Any]] = {
-    "Your own recordings": [sample, mark, detect, learn],
+    "Your own recordings": [sample, mark, detect, learn, evaluate],
     "The DCASE challenge": [predict, score, compare, check],
 }
 

@@ -14,9 +14,9 @@ from fiveshot.tables.sheets import NAMING_ADVICE, NotATable, Sheet
 class Columns:
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
         self._sheet = sheet
-        self._all = [Column(at, title, sheet.rows) for at, title in enumerate(sheet.header)]
+        self.all = [Column(at, title, sheet.rows) for at, title in enumerate(sheet.header)]
         self._given = {r: self._titled(title) for r in Role if (title := layout.heading(r))}
-        self._free = [c for c in self._all if c.title and c not in self._given.values()]
+        self._free = [c for c in self.all if c.title and c not in self._given.values()]
         try:
             self._choose_times()
             self._choose_places()
@@ -27,10 +27,10 @@ class Columns:
     @property
     def used(self) -> list[str]:
         """The headings that are read, in the table's order."""
-        return [column.title for column in self._all if column.title and column not in self._free]
+        return [column.title for column in self.all if column.title and column not in self._free]
 
     def has_title(self, title: str) -> bool:
-        return any(key(column.title) == title for column in self._all)
+        return any(key(column.title) == title for column in self.all)
 
     def _choose_times(self) -> None:
         # Where times run on from file to file, Raven adds the start within each.
@@ -43,8 +43,10 @@ class Columns:
         if start and not self.end:
             self.duration = self._take(Role.DURATION, partial(choices.time, like=start))
         if not start or not (self.end or self.duration):
-            cause = f"no columns hold a start and an end in seconds; it has {', '.join(self._sheet.header)}"
-            raise NotATable(f"{self._sheet.origin}: {cause}; {NAMING_ADVICE}")
+            raise NotATable(
+                f"{self._sheet.origin}: no columns hold a start and an end in seconds; it has"
+                f" {', '.join(self._sheet.header)}; {NAMING_ADVICE}"
+            )
         self.start = start
         self._claim([self.offset])
 
@@ -84,7 +86,7 @@ class Columns:
 
     def _titled(self, title: str) -> Column | None:
         for spelling in (str, key, _letters):
-            for column in self._all:
+            for column in self.all:
                 if spelling(column.title) == spelling(title):
                     return column
         if key(title) == NO_COLUMN:

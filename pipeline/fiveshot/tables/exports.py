@@ -1,6 +1,6 @@
 """Events as a CSV, a Raven selection table or Audacity labels."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -23,10 +23,18 @@ def render_events(events: pd.DataFrame, kind: Format) -> bytes:
     Times and frequencies are the file's own. For Raven, `events` may also have Path (the recording
     to open) and FileStart (the seconds of the files before it).
     """
-    text = _WRITERS[kind](events.reset_index(drop=True))
-    # Without this mark Excel takes accents for Windows-1252. Raven would take it for a letter.
-    is_marked = kind is Format.CSV and not text.isascii()
-    return legible(text).encode("utf-8-sig" if is_marked else "utf-8")
+    events = events.reset_index(drop=True)
+    if kind is Format.CSV:
+        return render_table(events[_ordered(events)])
+    return legible(_raven(events) if kind is Format.RAVEN else _audacity(events)).encode()
+
+
+def render_table(table: pd.DataFrame) -> bytes:
+    """Any table as a CSV in which text stays text."""
+    cells = pd.DataFrame({name: _cells(table, name) for name in table.columns})
+    text = legible(cells.to_csv(index=False, lineterminator="\n"))
+    # Without this mark Excel takes accents for Windows-1252. ASCII is spared it, for plain readers.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def _fixed(numbers: pd.Series, decimals: int) -> pd.Series:
@@ -44,11 +52,6 @@ def _cells(events: pd.DataFrame, name: str) -> pd.Series:
 def _ordered(events: pd.DataFrame) -> list[str]:
     known = [name for name in FIRST_COLUMNS + MEASUREMENTS if name in events]
     return known + [name for name in events.columns if name not in known + NOT_WRITTEN]
-
-
-def _csv(events: pd.DataFrame) -> str:
-    table = pd.DataFrame({name: _cells(events, name) for name in _ordered(events)})
-    return table.to_csv(index=False, lineterminator="\n")
 
 
 def _tab_separated(rows: Iterable[Iterable[object]]) -> str:
@@ -103,10 +106,3 @@ def _audacity(events: pd.DataFrame) -> str:
         if high > low:
             rows.append(["\\", f"{low:.6f}", f"{high:.6f}"])
     return _tab_separated(rows)
-
-
-_WRITERS: dict[Format, Callable[[pd.DataFrame], str]] = {
-    Format.CSV: _csv,
-    Format.RAVEN: _raven,
-    Format.AUDACITY: _audacity,
-}

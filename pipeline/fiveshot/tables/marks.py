@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from fiveshot.core.errors import InputError
-from fiveshot.tables import raven
+from fiveshot.tables import choices, raven
 from fiveshot.tables.bands import band, in_hz
 from fiveshot.tables.cells import Row
 from fiveshot.tables.column import Column, number, text
@@ -37,7 +37,13 @@ class Marks:
     marks: list[Mark]
     columns: list[str]
     """The headings that were read."""
+    has_file_column: bool = False
     is_challenge_table: bool = False
+
+    @property
+    def recordings(self) -> set[str]:
+        """The names in its rows, with "" if they have none."""
+        return {mark.recording for mark in self.marks}
 
     @property
     def is_unchecked_output(self) -> bool:
@@ -81,6 +87,7 @@ def read_marks(
         source if isinstance(source, Path) else None,
         [each for row, mark in rows for each in for_each_class(row, mark, columns.classes)],
         columns.used,
+        has_file_column=any(choices.fitting(columns.all, Role.FILE)),
         is_challenge_table=bool(columns.classes),
     )
 

@@ -107,7 +107,7 @@ class _Collector:
     def add_table(self, table: Marks, is_alone: bool) -> None:
         """Without file names, a table is of the one recording, or else of its namesake."""
         default = self._own or (next(iter(self._spelt)) if len(self._spelt) == 1 else None)
-        names = {mark.recording for mark in table.marks}
+        names = table.recordings
         if isinstance(self._audio, Audio) and len(names) == 1 and not self._roots:
             # An array has no name to hold against the table's.
             table = replace(table, marks=[replace(mark, recording="") for mark in table.marks])

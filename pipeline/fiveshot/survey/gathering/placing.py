@@ -15,7 +15,7 @@ def homes(
     table: Marks, recordings: Recordings, default: Path | None, omissions: Omissions
 ) -> dict[str, Path]:
     """By the table's names. Under "" is `default` or else its namesake, if it names none."""
-    names = {mark.recording for mark in table.marks}
+    names = table.recordings
     found = recordings.named(names, table.path, table.origin)
     if names <= {""}:
         if home := default or (table.path and recordings.namesake(table.path)):

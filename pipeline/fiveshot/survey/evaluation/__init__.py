@@ -1,0 +1,1 @@
+"""Scores a result against a person's own tables."""
