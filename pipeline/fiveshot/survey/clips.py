@@ -6,9 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fiveshot.audio.clips import is_own_clip
+from fiveshot.audio.clips import clip_bytes, is_own_clip
 from fiveshot.audio.samples import Audio
+from fiveshot.audio.source import OnDisk, opened
 from fiveshot.core.arrays import Floats
+from fiveshot.core.errors import InputError
+from fiveshot.core.ownership import OwnFiles
+from fiveshot.core.parallel import map_files
 from fiveshot.survey.destination import distinct_stems
 from fiveshot.survey.search import Search
 
@@ -50,6 +54,35 @@ def clip_paths(search: Search, events: pd.DataFrame, folder: Path, sample: int |
         taken.add(stem.casefold())
         paths.append(folder / f"{stem}.wav")
     return pd.Series(paths, events.index, object)
+
+
+def write_clips(
+    search: Search, events: pd.DataFrame, files: OwnFiles, jobs: int | None
+) -> list[str]:
+    """Write each event's `Clip` unless it is up to date, and return any warnings."""
+    keys = {entry.name: entry.key for entry in search.entries}
+
+    def write(own: pd.DataFrame) -> list[str]:
+        name, channel = own["Audiofilename"].iloc[0], int(own["Channel"].iloc[0])
+        wanted, warnings = [], []
+        for path, start, end in own[["Clip", "Starttime", "Endtime"]].itertuples(index=False):
+            if not files.may_replace(path):
+                warnings.append(f"{path}: is not as fiveshot wrote it, so it is left alone")
+            elif not files.is_current(path, recipe := f"{keys[name]} {start} {end}"):
+                wanted.append((path, start, end, recipe))
+        if not wanted:
+            return warnings
+        try:
+            with opened(OnDisk(search.root / name, channel or None)) as audio:
+                for path, start, end, recipe in wanted:
+                    content = clip_bytes(with_margins(audio, start, end), audio.rate)
+                    files.write(path, content, recipe)
+        except InputError as error:
+            warnings.append(f"{error}; its clips are not written")
+        return warnings
+
+    groups = [own for _, own in events.groupby(["Audiofilename", "Channel"])]
+    return [line for lines in map_files(write, groups, "Clipping", jobs) for line in lines]
 
 
 def _spread_over_confidence(events: pd.DataFrame, count: int) -> pd.Index:
