@@ -173,7 +173,7 @@ def test_the_command_gives_the_stages_predictions(project, demo, cli, tmp_path):
 
 
 def test_an_experiment_is_compared_with_a_commit_by_name(project, cli, monkeypatch):
-    change = "systems.dfsl.decoding.shortest=9"
+    change = "systems.dfsl.decoding.threshold=1"
     output = project.run("dvc", "exp", "run", "score@dfsl", "--temp", "-n", "deaf", "-S", change)
     assert stages_in(output) == ["prepare_data", "decode@dfsl", "score@dfsl"]
     monkeypatch.chdir(project.folder)

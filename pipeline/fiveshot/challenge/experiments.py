@@ -25,9 +25,9 @@ class Revision:
         if self.name == WORKSPACE:
             tables = self._project.glob("submissions/*/validation.csv")
             return sorted(table.parent.name for table in tables)
-        return sorted(
-            path.split("/")[-2] for path in self._files.glob("submissions/*/validation.csv")
-        )
+        # A stage that has never run is listed too, but without a hash.
+        listed = self._files.glob("submissions/*/validation.csv", detail=True)
+        return sorted(path.split("/")[-2] for path, details in listed.items() if "md5" in details)
 
     def read(self, path: str) -> bytes:
         """`path` is from the project's root, such as `results/sweeps/dfsl.csv`."""

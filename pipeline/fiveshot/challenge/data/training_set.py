@@ -39,8 +39,9 @@ def read_training_set(folder: Path) -> TrainingSet:
 
 
 def _labelled(recording: Recording, seconds: float) -> tuple[LabelledRecording, list[str]]:
-    table = read_table(recording.table)
-    columns, rows, faults = class_columns(table), [], []
+    faults: list[str] = []
+    table = read_table(recording.table, overlong=faults)
+    columns, rows = class_columns(table), []
     for row in table.rows:
         if fault := row_fault(table, row, columns):
             faults.append(fault)
