@@ -67,7 +67,8 @@ def test_every_recording_counts_whatever_its_rate(method):
     alone = best_scores(method, learnt(method, first))
     both = best_scores(method, learnt(method, first, second))
     assert alone[LOW] > max(alone[HIGH], alone["noise"])
-    assert min(both[LOW], both[HIGH]) > max(both[MIDDLE], both["noise"])
+    assert min(both[LOW], both[HIGH]) > both["noise"]
+    assert both[HIGH] > alone[HIGH]
 
 
 def test_tight_clips_alone_find_their_call(method):
@@ -97,7 +98,8 @@ def test_a_target_is_plain_data_that_takes_more_examples_with_its_audio_gone(met
     earlier = replace(earlier, values=json.loads(json.dumps(earlier.values)))
     target = learnt(method, marked(HIGH, seed=1), earlier=earlier)
     best = best_scores(method, target)
-    assert min(best[LOW], best[HIGH]) > best[MIDDLE]
+    at_once = best_scores(method, learnt(method, first, marked(HIGH, seed=1)))
+    assert best == pytest.approx(at_once, abs=0.1)
     assert best[HIGH] > best_scores(method, earlier)[HIGH]
     assert len(target.shot_seconds) == 4
 

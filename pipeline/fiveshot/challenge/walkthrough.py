@@ -99,6 +99,7 @@ def show_detection(model: ModelFile, recording: Recording) -> Figure:
         ("Shots", marked.positives, MARK_COLOUR),
         ("Events", events.times, FOUND_COLOUR),
     ):
-        axes.hlines([1.08] * len(times), *times.T, colors=colour, linewidth=5, label=name)
+        starts, ends = times.T
+        axes.hlines([1.08] * len(times), starts, ends, colors=colour, linewidth=5, label=name)
     figure.legend(loc="outside upper right", ncols=4, frameon=False)
     return figure
