@@ -208,6 +208,7 @@ def test_negatives_alone_can_only_extend_a_target():
     ("labels", "expected"),
     [
         (["Pé", "pe\u0301.", "PÉ"], {"Pé": [0, 1, 2]}),
+        (["OWL", "owl\u200b", "owl"], {"owl": [0, 1, 2]}),
         (["owl", "", ""], {"owl": [0, 1, 2]}),
         (["1", "2", "3"], {"": [0, 1, 2]}),
         (["owl 1", "owl 2", "frog 1"], {"owl": [0, 1], "frog": [2]}),

@@ -83,6 +83,9 @@ def test_any_table_in_any_form_reads_back_the_same(
         "tmin\ttier\ttext\ttmax\n61.5\tcalls\ta\t62",
         '"start" "end" "sp"\n61.5 62 "tawny owl"',
         "Survey start: 5 May, end: 6 May\nstart,end\n61.5,62",
+        "start,end\n(ms),s\n61 500,62\nTotal,62",
+        'Notes\tstart\tend\n"two\nlines"\t61.5\t62',
+        'Notes\tstart\tend\n"unpaired\t61.5\t62',
         "pond.wav,61.5,62,owl",
         "Site A\n61,5;62;owl",
         '"6.15E+01"\t"62"',
@@ -133,6 +136,10 @@ def test_verdicts(read, heading, cells, verdicts):
 def test_a_detectors_rows_are_not_approved_by_rejecting_others(read):
     marks = read("start,end,Confidence,Verdict\n1,2,0.9,\n3,4,0.8,no")
     assert [mark.verdict for mark in marks] == [None, "no"]
+
+
+def test_thousands_in_a_frequency(read):
+    assert read("start;end;low;high\n0,5;1,25;2.800;4 700")[0].band_hz == (2800, 4700)
 
 
 def test_a_column_for_each_class(read):

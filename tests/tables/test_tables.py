@@ -84,3 +84,13 @@ def test_shots_hold_nothing_from_later_rows(save):
     rows = "0,1,UNK\n" + "".join(f"{i},{i}.5,POS\n" for i in range(2, 9)) + "6.6,7,UNK\n"
     shots = read_shots(save(f"Starttime,Endtime,Q\n{rows}"))
     assert (shots.end, shots.unknown.tolist()) == (6.5, [[0, 1]])
+
+
+@given(
+    note=st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r"), max_size=12),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_unicode_is_never_taken_for_a_code_page(tmp_path_factory, note, encoding):
+    path = tmp_path_factory.getbasetemp() / "text.csv"
+    path.write_bytes(f"1,2,{note}".encode(encoding))
+    assert tables.read_text(path) == f"1,2,{note}"

@@ -4,8 +4,8 @@ from dataclasses import replace
 from statistics import median
 
 from fiveshot.core.errors import InputError
-from fiveshot.tables.cells import Row
-from fiveshot.tables.column import number
+from fiveshot.tables.cells import THOUSANDS_OR_DECIMAL, Row
+from fiveshot.tables.column import Column, number, text
 from fiveshot.tables.columns import Columns
 from fiveshot.tables.layout import FrequencyUnit
 from fiveshot.tables.mark import Mark
@@ -20,12 +20,23 @@ KHZ_PROGRAM_TITLES = ("in file", "selec")
 
 def band(row: Row, columns: Columns) -> tuple[float, float] | None:
     """In the table's own unit."""
-    low = number(row, columns.low, "low frequency")
-    high = number(row, columns.high, "high frequency")
+    low = _frequency(row, columns.low, "low frequency")
+    high = _frequency(row, columns.high, "high frequency")
     if 0 < high < low:
         raise InputError(row.problem(f"the high frequency {high:g} is below the low {low:g}"))
     # Audacity writes -1 for a bound that is not set.
     return (max(low, 0), high) if high > low and high > 0 else None
+
+
+def _frequency(row: Row, column: Column | None, meaning: str) -> float:
+    """Among numbers with decimal points, 2,800 is thousands of Hz."""
+    cell = text(row, column)
+    is_grouped = THOUSANDS_OR_DECIMAL.fullmatch(cell) and row.decimal_marks == {".", ","} - {
+        cell[-4]
+    }
+    if is_grouped and column and not column.heading.has("khz"):
+        return float(cell[:-4] + cell[-3:])
+    return number(row, column, meaning)
 
 
 def in_hz(marks: list[Mark], columns: Columns, given_unit: str | None) -> list[Mark]:

@@ -21,15 +21,18 @@ from fiveshot.core.errors import InputError
 
 LARGEST_TABLE_BYTES = 100_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""In order of preference."""
 SEPARATORS = ",\t;|"
 HEADER_SEARCH_LINES = 50
 START_COLUMNS = ("Starttime", "Begin Time (s)", "Start", "Start (s)", "Onset", "Onset (s)", "Begin")
 END_COLUMNS = ("Endtime", "End Time (s)", "End", "End (s)", "Offset", "Offset (s)", "Stop")
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*(?!\1)[.,]\d+")
-_THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_QUOTED_CELLS = re.compile(r'(?:(?: *"(?:[^"]|"")*+" *|[^"\t][^\t]*+)?+(?:\t|\n?$))*+')
+THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED_NUMBER = re.compile(
+    r"[+-]?[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*((?!\1)[.,]\d+|(?<=[' ]\d{3}))"
+)
+_QUOTED_CELLS = re.compile(r'(?:(?: *"(?:[^"]|"")*+" *|[^"\t\n][^\t\n]*+)?+(?:[\t\n]|$))*+')
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Row:
         text = normalize("NFKC", self.text(column)).replace("\N{MINUS SIGN}", "-")
         if grouped := _GROUPED_NUMBER.fullmatch(text):
             text = text.replace(grouped[1], "")
-        elif _THOUSANDS_OR_DECIMAL.fullmatch(text) and self.decimal_marks - {text[-4]}:
+        elif THOUSANDS_OR_DECIMAL.fullmatch(text) and self.decimal_marks - {text[-4]}:
             cause = (
                 f"the {meaning} {text!r} is ambiguous, as other numbers use another decimal mark"
             )
@@ -96,7 +99,8 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     # A table is too unlike prose for other code pages to be told apart, or to be judged as garbled.
-    text = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf).best()
+    readings = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=math.inf)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         raise InputError(f"{path}: not readable as text; save it as 'CSV UTF-8'")
     return re.sub(r"\r\n?", "\n", str(text))
@@ -160,7 +164,7 @@ def as_rows(origin: str, lines: list[tuple[int, list[str]]]) -> list[Row]:
         for mark in ".,"
         for _, cells in lines[:1000]
         for cell in cells
-        if mark in cell and NUMBER.fullmatch(cell) and not _THOUSANDS_OR_DECIMAL.fullmatch(cell)
+        if mark in cell and NUMBER.fullmatch(cell) and not THOUSANDS_OR_DECIMAL.fullmatch(cell)
     )
     return [Row(origin, line, cells, marks) for line, cells in lines]
 
@@ -169,23 +173,20 @@ def _numbered_cells(
     path: Path, text: str, separator: str, first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
     lines = io.StringIO(text).readlines()[first_line - 1 :]
-    # Raven and Audacity write quotation marks as they are, so no cell of theirs spans lines.
-    records = [[line] for line in lines] if separator == "\t" else [lines]
+    # Raven and Audacity write quotation marks as they are, where a spreadsheet pairs them up.
+    is_literal = separator == "\t" and not _QUOTED_CELLS.fullmatch("".join(lines))
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
     line = first_line
-    for record in records:
-        is_literal = separator == "\t" and not _QUOTED_CELLS.fullmatch(record[0])
-        quoting: Literal[0, 3] = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
-        reader = csv.reader(record, delimiter=separator, skipinitialspace=True, quoting=quoting)
-        start = line
-        try:
-            for raw in reader:
-                if any(_holds_rows(cell, separator) for cell in raw):
-                    raise csv.Error("a quotation mark is not closed")
-                if any(cells := [cell.strip() for cell in raw]):
-                    yield line, cells
-                line = start + reader.line_num
-        except csv.Error as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
+    try:
+        for raw in reader:
+            if any("\n" in cell and _holds_rows(cell, separator) for cell in raw):
+                raise csv.Error("a quotation mark is not closed")
+            if any(cells := [cell.strip() for cell in raw]):
+                yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def _holds_rows(cell: str, separator: str) -> bool:

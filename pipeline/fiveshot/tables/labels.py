@@ -65,8 +65,8 @@ def sort_by_label(
     """`known` labels are searched for already, so they need no positives here."""
     names = {key(label): label for label in known}
     positives = [mark for mark in marks if mark.verdict is Verdict.YES]
-    for mark in positives:
-        names.setdefault(key(mark.label), mark.label)
+    for label, _ in Counter(mark.label for mark in positives).most_common():
+        names.setdefault(key(label), label)
     result = Sorted()
     blank = _meaning_of_blanks(positives, names, origin, wanted, result.notices)
     if wanted is not None and key(wanted) not in names and names:

@@ -19,7 +19,7 @@ from fiveshot.tables.columns import Columns
 from fiveshot.tables.judgements import for_each_class, with_verdicts
 from fiveshot.tables.layout import NO_COLUMN, Layout, Role
 from fiveshot.tables.mark import Mark
-from fiveshot.tables.names import key
+from fiveshot.tables.names import key, visible
 from fiveshot.tables.quantities import SIDES, seconds
 from fiveshot.tables.recordings import parts
 from fiveshot.tables.sheets import read_sheet
@@ -64,7 +64,7 @@ def read_marks(
         Mark(
             *_span(row, columns),
             is_in_samples=is_in_samples,
-            label=text(row, columns.label) or text(row, columns.automatic_label),
+            label=visible(text(row, columns.label) or text(row, columns.automatic_label)),
             band_hz=band(row, columns),
             recording=recording,
             channel=channel,

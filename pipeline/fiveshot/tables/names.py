@@ -7,6 +7,7 @@ from unicodedata import normalize
 # A quotation mark could hide a formula, or swallow the cells after it.
 _FORMULA = r"""['\s]*[=+\-@"]"""
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "--", "\u2013"})
+_UNSEEN = re.compile("\x1b\\[[\\d;]*m|[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
 _SOUND_FILE = re.compile(
     r"\.(wav|wave|w64|w4v|wac|bwf|rf64|flac|mp[234]|m4[ab]|aac|og[ga]|opus|aif[fc]?|au|snd|caf|wma"
     r"|wv|amr|3gp|webm|mk[av]|mov)$",
@@ -17,7 +18,14 @@ _SOUND_FILE = re.compile(
 @lru_cache(maxsize=2**16)
 def key(name: str) -> str:
     """The same for every way of typing one name."""
-    return " ".join(normalize("NFKC", legible(name)).casefold().split()).rstrip(".")
+    return " ".join(normalize("NFKC", visible(legible(name))).casefold().split()).rstrip(".")
+
+
+def visible(text: str) -> str:
+    """Without what pasting and other systems add unseen, and with each accent as one letter."""
+    if text.isascii() and text.isprintable():
+        return text
+    return normalize("NFC", _UNSEEN.sub("", text)).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def legible(name: str) -> str:

@@ -22,7 +22,7 @@ def refuse_running_times(marks: list[Mark], start_title: str, origin: str) -> No
     """Raven counts time on across files. Tables that were joined later go back to 0 for each."""
     if not key(start_title).startswith("begin time"):
         return
-    starts = defaultdict(list)
+    starts: dict[str, list[float]] = defaultdict(list)
     for mark in marks:
         starts[mark.recording] += [mark.start] * mark.has_times
     extents = sorted((min(times), max(times)) for times in starts.values() if times)

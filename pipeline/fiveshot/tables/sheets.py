@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from fiveshot.tables.cells import HEADER_SEARCH_LINES, Row, as_rows, rows_under
 from fiveshot.tables.headerless import first_bare_row, with_header
 from fiveshot.tables.headings import understood
 from fiveshot.tables.layout import Layout, Role
-from fiveshot.tables.names import key
+from fiveshot.tables.names import is_missing, key
 from fiveshot.tables.quantities import is_time
 from fiveshot.tables.textgrid import TIER_HEADER, is_textgrid, read_tiers
 
@@ -27,6 +28,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".lab", ".textgrid", *WORKBOOK
 # The comma may be a decimal mark and the space part of a cell, so the others go first.
 SEPARATORS = "\t;|, "
 NAMING_ADVICE = "name them with --column start=HEADING --column end=HEADING"
+_UNIT = re.compile(r"(?i)[(\[]?(m?s|m?secs?|seconds|min|samples|k?hz)[)\]]?")
+_FOOTER = re.compile(r"(?i)(grand )?totals?:?|sum:?|```")
 
 Part = TypeVar("Part")
 
@@ -43,6 +46,13 @@ class Sheet:
 
 
 def read_sheet(source: Path | pd.DataFrame, layout: Layout, frame_name: str) -> Sheet:
+    sheet = _whole_sheet(source, layout, frame_name)
+    rows = [row for row in sheet.rows if not all(map(is_missing, row.cells))]
+    has_footer = rows[1:] and _FOOTER.fullmatch(rows[-1].text(0))
+    return replace(sheet, rows=rows[:-1] if has_footer else rows)
+
+
+def _whole_sheet(source: Path | pd.DataFrame, layout: Layout, frame_name: str) -> Sheet:
     if isinstance(source, pd.DataFrame):
         return _frame_sheet(source, frame_name)
     if source.suffix.lower() in WORKBOOK_SUFFIXES:
@@ -167,7 +177,14 @@ def _under_header(path: Path, rows: list[Row]) -> Sheet:
     names = [row.cells[0] for row in rows if len(row.cells) == len(header) + 1 and row.cells[-1]]
     if rows and names == [str(number + 1) for number in range(len(rows))] and len(rows) > 2:
         rows = [replace(row, cells=row.cells[1:]) for row in rows]
+    if rows and not any(map(is_time, rows[0].cells)) and any(map(_is_unit, rows[0].cells)):
+        units = zip_longest(header, rows.pop(0).cells[: len(header)], fillvalue="")
+        header = [f"{title} ({unit})" if _is_unit(unit) else title for title, unit in units]
     return Sheet(str(path), header, rows_under(header, rows))
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell))
 
 
 def _chosen(parts: dict[str, Part], layout: Layout, path: Path, kind: str) -> Part:

@@ -21,6 +21,7 @@ from fiveshot.tables.labels import sort_by_label, with_spoken_verdicts
 from fiveshot.tables.verdicts import Verdict
 
 MOST_LABELS = 50
+LABELS_COUNTED = 6
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,9 @@ def _common_channel(groups: dict[str, list[Shot]]) -> int | None:
 def _summary(examples: dict[str, Examples], columns: list[str], omissions: Omissions) -> str:
     recordings = [marked for own in examples.values() for marked in own.recordings]
     line = f"Using {counted(sum(len(marked.positives) for marked in recordings), 'example')}"
-    if any(examples):
+    if len(examples) > LABELS_COUNTED:
+        line += f" of {len(examples)} labels"
+    elif any(examples):
         counts = (f"{len(own.shot_seconds)} {label!r}" for label, own in examples.items())
         line += f" ({', '.join(counts)})"
     negatives = {(m.source, *span) for m in recordings for span in m.negatives.tolist()}
