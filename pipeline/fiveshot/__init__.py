@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fiveshot.core.errors import InputError
     from fiveshot.detector import Detector
+    from fiveshot.review.review import Review
     from fiveshot.survey.target_file import TargetFile
 
-__all__ = ["Detector", "InputError", "TargetFile"]
+__all__ = ["Detector", "InputError", "Review", "TargetFile"]
 _HOMES = {
     "Detector": "fiveshot.detector",
     "InputError": "fiveshot.core.errors",
+    "Review": "fiveshot.review.review",
     "TargetFile": "fiveshot.survey.target_file",
 }
 

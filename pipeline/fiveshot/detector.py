@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias
@@ -18,13 +19,16 @@ from fiveshot.detection.decoding import DecodingSettings
 from fiveshot.detection.method import Method
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.catalogue import load_method
+from fiveshot.review.relearning import last_search, relearnt
+from fiveshot.review.rerun import publish_with_verdicts, to_be_told
+from fiveshot.review.review import Review
 from fiveshot.survey.archive import Archive, search_archive
 from fiveshot.survey.findings import Job
 from fiveshot.survey.gathering.gather import Gathered, gather
 from fiveshot.survey.gathering.options import ShotOptions
 from fiveshot.survey.learning import learn
 from fiveshot.survey.options import Outputs, SearchOptions
-from fiveshot.survey.publishing import check_outputs, publish
+from fiveshot.survey.publishing import check_outputs
 from fiveshot.survey.search import Entry, Search
 from fiveshot.survey.store import Store
 from fiveshot.survey.target_file import TargetFile
@@ -32,6 +36,7 @@ from fiveshot.survey.voice import Voice
 
 AnyPath: TypeAlias = str | PathLike[str]
 Shots: TypeAlias = AnyPath | pd.DataFrame | ArrayLike | Sequence[AnyPath | pd.DataFrame]
+NO_EXAMPLES = "give examples with --shots, or a saved target with --target"
 
 
 class Detector:
@@ -59,7 +64,7 @@ class Detector:
     def learn(
         self,
         audio: AnyPath | ArrayLike,
-        shots: Shots,
+        shots: Shots | None,
         *,
         target: AnyPath | TargetFile | None = None,
         folder: AnyPath | None = None,
@@ -71,9 +76,11 @@ class Detector:
 
         The arguments are those of `detect`, and the options those that choose shots.
         """
-        earlier, sound = _opened(target), _sound(audio, rate, options.get("channel"))
-        gathered = _gather(sound, shots, folder, ShotOptions(**options), earlier)
-        return self._learn(gathered, earlier, compete)
+        if shots is None and target is None:
+            raise InputError(NO_EXAMPLES)
+        earlier = _opened(target)
+        _, gathered = _gather(audio, rate, shots, folder, ShotOptions(**options), earlier)
+        return self._learn(gathered, earlier, compete)[1]
 
     def detect(
         self,
@@ -83,6 +90,8 @@ class Detector:
         target: AnyPath | TargetFile | None = None,
         folder: AnyPath | None = None,
         rate: int | None = None,
+        verdicts: AnyPath | None = None,
+        relearn: bool = False,
         force: bool = False,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -98,48 +107,71 @@ class Detector:
             target: What `learn` gave, or its file. It stands in for the shots, or they add to it.
             folder: Search this in place of `audio`, as `--in` does.
             rate: The sample rate of an array, in Hz.
-            force, jobs, scheduler: As the command's options.
+            verdicts, relearn, force, jobs, scheduler: As the command's options.
             options: The command's others, such as `threshold`, `label`, `complete`, `channel` or
                 `output`; and `band_hz`, the frequencies that the shots lie between.
         """
         choice, asked, outputs = _sorted_options(options)
         asked.check_clock()
         if shots is None and target is None:
-            raise InputError("give examples with --shots, or a saved target with --target")
-        earlier, sound = _opened(target), _sound(audio, rate, asked.channel)
-        searched = Path(folder) if folder else sound
+            raise InputError(NO_EXAMPLES)
+        earlier, searched = _opened(target), folder or audio
         if folder and not Path(folder).is_dir():
             raise InputError(f"{folder}: no such folder")
+        clips = outputs.clips if outputs else None
         archive = (
-            None if isinstance(searched, Audio) else Archive.at(searched, outputs and outputs.clips)
+            Archive.at(Path(searched), clips) if isinstance(searched, str | PathLike) else None
         )
         if scheduler and not (archive and archive.is_folder):
             raise InputError("--scheduler shares out the recordings of a folder, so it needs one")
         if not archive and (outputs or asked.each_channel):
             raise InputError("`output` and `each_channel` need a file or a folder, not an array")
+        if (verdicts or relearn) and not outputs:
+            raise InputError("`verdicts` and `relearn` need an `output`, beside which verdicts lie")
 
-        gathered = _gather(sound, shots, folder, choice, earlier)
+        sound, gathered = _gather(audio, rate, shots, folder, choice, earlier)
         if archive and outputs:
             named = [Path(path) for path in (audio, target) if isinstance(path, str | PathLike)]
             inputs = [*named, *archive.paths, *(gathered.inputs if gathered else [])]
             check_outputs(outputs, archive.is_folder, archive.recordings, inputs, force)
-        learnt = self._learn(gathered, earlier, asked.compete)
-        job = Job(learnt.only(choice.label) if earlier else learnt, asked)
+        method, learnt = self._learn(gathered, earlier, asked.compete)
+        learnt = learnt.only(choice.label) if earlier else learnt
+        if not archive:
+            assert isinstance(sound, Audio)
+            entries = [Entry("", Job(learnt, asked).run(sound))]
+            return self._report(Search(Path(), False, entries, learnt, asked), force, jobs)
 
-        if isinstance(searched, Audio):
-            search = Search(Path(), False, [Entry("", job.run(searched))], job.target, asked)
-        else:
-            assert archive
-            store, voice = outputs and Store(outputs.output), self._voice
-            entries = search_archive(job, archive, store, voice, jobs=jobs, scheduler=scheduler)
-            search = Search(archive.root, archive.is_folder, entries, job.target, asked, outputs)
+        run = partial(self._search, archive, asked, outputs, jobs, scheduler)
+        if not outputs:
+            return self._report(run(learnt), force, jobs)
+        told = to_be_told(outputs.output, learnt, Path(verdicts) if verdicts else None, relearn)
+        search = (relearn and last_search(outputs.output, archive, learnt)) or run(learnt)
+        if told:
+            Review(search).tell(told)
+        if relearn:
+            self._voice.say("Searching again, with the teaching verdicts as examples")
+            search = run(relearnt(method, learnt, Review(search, real_time=True)))
+        return self._report(search, force, jobs)
+
+    def _search(
+        self,
+        archive: Archive,
+        asked: SearchOptions,
+        outputs: Outputs | None,
+        jobs: int | None,
+        scheduler: str | None,
+        target: TargetFile,
+    ) -> Search:
+        job, store = Job(target, asked), Store(outputs.output) if outputs else None
+        entries = search_archive(job, archive, store, self._voice, jobs=jobs, scheduler=scheduler)
+        search = Search(archive.root, archive.is_folder, entries, target, asked, outputs)
         if outputs:
             search.save()
-        return self._report(search, force, jobs)
+        return search
 
     def _learn(
         self, gathered: Gathered | None, earlier: TargetFile | None, compete: bool
-    ) -> TargetFile:
+    ) -> tuple[Method, TargetFile]:
         if earlier:
             method, model = _loaded(earlier.model)
             if self._chosen and self._chosen[1].digest != model.digest:
@@ -154,17 +186,16 @@ class Detector:
             self._voice.say(f"Working on {device}")
         if not gathered:
             assert earlier
-            return earlier
+            return method, earlier
         self._voice.say(gathered.summary)
         for notice in gathered.notices:
             self._voice.warn(notice)
         examples, channel = gathered.examples, gathered.channel
-        return learn(method, model, examples, channel=channel, earlier=earlier, compete=compete)
+        learnt = learn(method, model, examples, channel=channel, earlier=earlier, compete=compete)
+        return method, learnt
 
     def _report(self, search: Search, force: bool, jobs: int | None) -> pd.DataFrame:
-        table, problems = publish(
-            search, search.candidates, search.threshold, force=force, jobs=jobs
-        )
+        table, problems = publish_with_verdicts(search, self._voice, force, jobs)
         recordings = search.recordings
         for line in [*(line for lines in recordings["Notices"] for line in lines), *problems]:
             self._voice.warn(line)
@@ -176,16 +207,23 @@ class Detector:
 
 
 def _gather(
-    sound: Path | Audio,
+    audio: AnyPath | ArrayLike,
+    rate: int | None,
     shots: Shots | None,
     folder: AnyPath | None,
     options: ShotOptions,
     earlier: TargetFile | None,
-) -> Gathered | None:
+) -> tuple[Path | Audio, Gathered | None]:
+    sound = _sound(audio, rate, options.channel)
     if shots is None:
-        return None
+        return sound, None
     options = replace(options, needs_positives=not earlier)
-    return gather(sound, shots, Path(folder) if folder else None, options)
+    gathered = gather(sound, shots, Path(folder) if folder else None, options)
+    if isinstance(sound, Audio) and gathered.channel and not options.channel:
+        # An array is mixed as it is opened, before the table has named its channel.
+        named = replace(options, channel=gathered.channel)
+        return _gather(audio, rate, shots, folder, named, earlier)
+    return sound, gathered
 
 
 def _loaded(model: ModelFile) -> tuple[Method, ModelFile]:

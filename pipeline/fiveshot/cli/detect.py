@@ -15,6 +15,10 @@ def _output(*names: str, **details: Any) -> Any:
     return typer.Option(*names, rich_help_panel="Further outputs", **details)
 
 
+def _review(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="After a review", **details)
+
+
 def detect(
     audio: Annotated[
         Path, typer.Argument(metavar="AUDIO_OR_FOLDER", help="A recording, or a folder of them.")
@@ -42,6 +46,12 @@ def detect(
     channel: shot.Channel = None,
     each_channel: Annotated[
         bool, typer.Option("--each-channel", help="Search every channel by itself.")
+    ] = False,
+    verdicts: Annotated[
+        Path | None, _review(metavar="TABLE", help="Take verdicts from a table that you edited.")
+    ] = None,
+    relearn: Annotated[
+        bool, _review("--relearn", help="Learn from the verdicts too, and search the audio again.")
     ] = False,
     summary: Annotated[
         Path | None, _output(help="A folder for effort, rates, a figure and a methods paragraph.")
@@ -87,6 +97,8 @@ def detect(
             compete=not no_compete,
             channel=channel,
             each_channel=each_channel,
+            verdicts=verdicts,
+            relearn=relearn,
             summary=summary,
             clips=clips,
             clip_sample=clip_sample,

@@ -47,6 +47,13 @@ class Judged:
     """(verdicts,): the detector's own."""
     is_call: Flags
 
+    def joined(self, later: "Judged") -> "Judged":
+        """A sound that was judged twice keeps its later verdict."""
+        again = {row.tobytes() for row in later.features}
+        is_kept = np.array([row.tobytes() not in again for row in self.features], bool)
+        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
+        return Judged(*(np.concatenate([own[is_kept], more]) for own, more in pairs))
+
 
 @dataclass(frozen=True, eq=False)
 class TargetFile:
@@ -81,6 +88,10 @@ class TargetFile:
         }
 
     @property
+    def verdict_count(self) -> int:
+        return sum(len(judged.is_call) for judged in self.judged.values())
+
+    @property
     def model_name(self) -> str:
         return f"{self.model.method} {self.model.digest[:8]}"
 
@@ -112,8 +123,8 @@ class TargetFile:
             _counted(len(self.shots), "example") + (f" of {labels}" if labels else ""),
             _counted(len(self.marks) - len(self.shots), "negative"),
         ]
-        if verdicts := sum(len(judged.is_call) for judged in self.judged.values()):
-            counts.append(_counted(verdicts, "verdict"))
+        if self.verdict_count:
+            counts.append(_counted(self.verdict_count, "verdict"))
         recordings = _counted(self.marks["Identity"].nunique(), "recording")
         return f"{', '.join(counts)}, from {recordings}; model {self.model_name}"
 
