@@ -63,7 +63,7 @@ def main(count: int) -> None:
             rows.append((f"next batch, after {verdicts} verdicts", median(turns)))
             told = verdicts + REPEATS
         rows.append(("write the result", cpu_seconds(review.save)))
-    print_table(pd.DataFrame(rows, columns=[f"{count} candidates", "CPU seconds"]).round(2))
+    print_table(f"{count} candidates", ["Step", "CPU ms"], [(s, round(1000 * t)) for s, t in rows])
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 
