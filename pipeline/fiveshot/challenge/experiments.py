@@ -87,7 +87,8 @@ class Revision:
             raise InputError(f"{unknown}; experiments need fiveshot's [pipeline] extra") from None
         try:
             files = DVCFileSystem(str(self._project.absolute()), rev=self.name)
-            files.exists("dvc.lock")
+            # The repository is opened, and the name resolved, on first use.
+            _ = files.repo
         except DvcException:
             raise unknown from None
         return files
