@@ -139,3 +139,13 @@ def test_a_stored_search_knows_its_shots_hours_and_lower_candidates(cli, night):
     edited = evaluate("found.csv", "calls.csv")
     assert counts(edited, threshold=0.5) == [[1, 0, len(night.rest) - 1]]
     assert "edited" in edited.notices[0]
+
+
+def test_another_detectors_folder_of_tables():
+    for site in ("site_a", "site_b"):
+        table(f"found/{site}.BirdNET.results.csv", "Start (s),End (s),Confidence", "1,2,0.9")
+    raven("ref/site_a", 1), raven("ref/site_b", 5)
+    assert counts(evaluate("found", "ref"), ["Audiofilename"]) == [
+        ["site_a", 1, 0, 0],
+        ["site_b", 0, 1, 1],
+    ]

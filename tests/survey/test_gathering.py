@@ -80,6 +80,11 @@ def test_rows_of_other_recordings_are_used_with_a_folder_and_named_without():
     assert "--in FOLDER" in alone.notices[0]
 
 
+def test_a_column_of_recordings_is_known_by_their_names():
+    shots = table("t.csv", "take,start,end", "Pond,1,2", "marsh,3,4")
+    assert starts(gathered(sound("pond.wav"), shots)) == {("", "pond.wav"): [1]}
+
+
 def test_a_table_of_another_recording_is_refused_unless_it_was_renamed():
     shots = table("pond.txt", "Begin Path\tstart\tend", "E:\\marsh.wav\t1\t2")
     with pytest.raises(InputError, match=r"is of E:.marsh\.wav.*--column file=none"):

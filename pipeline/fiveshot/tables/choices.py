@@ -1,6 +1,7 @@
 """Chooses the column for a role, by heading and content. A real doubt is left to the person."""
 
 from collections import Counter
+from collections.abc import Container
 
 from fiveshot.core.errors import InputError
 from fiveshot.tables.column import Column
@@ -49,9 +50,15 @@ def channel(columns: list[Column], role: Role) -> Column | None:
     return numeric(columns, role) or next(sided, None)
 
 
-def file(columns: list[Column], role: Role) -> Column | None:
-    """Names of sound files are known by their endings, whatever stands above them."""
-    named = [column for column in fitting(columns, role) if column.values]
+def file(columns: list[Column], role: Role, stems: Container[str] = ()) -> Column | None:
+    """Sound files are known under any heading by their endings, or by the `stems` of known ones."""
+    # Raven has a Begin File, but a "recording start" is a time.
+    named = [
+        column
+        for column in fitting(columns, role)
+        if column.values and not (column.heading.has("start") and column.mostly(is_time))
+    ]
+    named += [column for column in columns if _names_any(column, stems)]
     sounds = [c for c in columns if not c.heading.has("out") and c.mostly(is_sound_file)]
     if not sounds or (named and all(column.heading.has("clip") for column in sounds)):
         return next(iter(named), None)
@@ -70,6 +77,15 @@ def folders(columns: list[Column], file: Column) -> list[Column]:
         c for c in columns if c.heading.has("site") and not c.heading.besides("site", "id", "name")
     )
     return [] if _holds_paths(file) else list(sites)[:1]
+
+
+def _names_any(column: Column, stems: Container[str]) -> bool:
+    """A recording may be named after its species or its site, so those columns do not count."""
+    if column.heading.doubt(Role.LABEL) is not None or column.heading.has(
+        "site", "aside", "remark"
+    ):
+        return False
+    return not column.mostly(is_time) and any(key(cell) in stems for cell in column.values)
 
 
 def _holds_paths(column: Column) -> bool:

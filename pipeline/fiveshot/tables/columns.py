@@ -1,6 +1,6 @@
 """Gives each column of a table its role. What the person names is never second-guessed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 
 from fiveshot.core.errors import InputError
@@ -12,8 +12,8 @@ from fiveshot.tables.sheets import NAMING_ADVICE, NotATable, Sheet
 
 
 class Columns:
-    def __init__(self, sheet: Sheet, layout: Layout) -> None:
-        self._sheet = sheet
+    def __init__(self, sheet: Sheet, layout: Layout, stems: Container[str]) -> None:
+        self._sheet, self._stems = sheet, stems
         self.all = [Column(at, title, sheet.rows) for at, title in enumerate(sheet.header)]
         self._given = {r: self._titled(title) for r in Role if (title := layout.heading(r))}
         self._free = [c for c in self.all if c.title and c not in self._given.values()]
@@ -55,7 +55,7 @@ class Columns:
         if not (self.low and self.high):
             self._free += filter(None, [self.low, self.high])
         self.channel = self._take(Role.CHANNEL, choices.channel)
-        self.file = self._take(Role.FILE, choices.file)
+        self.file = self._take(Role.FILE, partial(choices.file, stems=self._stems))
         self.folders = [*filter(None, [self._given.get(Role.FOLDER)])]
         if self.file and Role.FOLDER not in self._given:
             self.folders = choices.folders(self._free, self.file)

@@ -62,7 +62,7 @@ def _tab_separated(rows: Iterable[Iterable[object]]) -> str:
 
 def _column(events: pd.DataFrame, name: str, default: object) -> pd.Series:
     values = events.reindex(columns=[name])[name].astype(object)
-    return values.where(values.notna() & (values != ""), default)  # type: ignore[call-overload]
+    return values.where(values.notna() & (values != ""), default)
 
 
 def _raven(events: pd.DataFrame) -> str:

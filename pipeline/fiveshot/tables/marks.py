@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,12 +53,15 @@ class Marks:
 
 
 def read_marks(
-    source: Path | pd.DataFrame, layout: Layout | None = None, name: str = "the DataFrame"
+    source: Path | pd.DataFrame,
+    layout: Layout | None = None,
+    name: str = "the DataFrame",
+    stems: Container[str] = (),
 ) -> Marks:
-    """`name` stands for a DataFrame in messages."""
+    """`name` stands for a DataFrame in messages. `stems` are the keys of known recordings."""
     layout = layout or Layout()
     sheet = read_sheet(source, layout, name)
-    columns = Columns(sheet, layout)
+    columns = Columns(sheet, layout, stems)
     is_in_samples = _is_in_samples(columns, sheet.origin)
     marks = [
         Mark(

@@ -9,7 +9,7 @@ WORDS = {
     "offset": "offset",
     "duration": "duration delta duree duracion duracao durata dauer duur",
     "length": "length len dur",
-    "time": "time t x timestamp position zeit temps tiempo tempo tijd",
+    "time": "time t x timestamp position pos zeit temps tiempo tempo tijd",
     "clock": "date datetime clock utc gmt local hour day month year week real",
     "seconds": "s sec secs second seconds sek seg",
     "milliseconds": "ms msec millis millisec millisecond milliseconds",
@@ -29,7 +29,7 @@ WORDS = {
     "max": "max maximum",
     "file": "file files filename fname fn wav wave flac recording rec audio media datei fichier"
     " archivo arquivo aufnahme enregistrement grabacion bestand",
-    "path": "path uri url pfad chemin",
+    "path": "path stem basename uri url pfad chemin",
     "folder": "folder dir directory subfolder subdir ordner dossier carpeta",
     "site": "site station recorder deployment",
     "out": "out output annot table",

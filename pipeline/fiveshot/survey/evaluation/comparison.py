@@ -21,7 +21,7 @@ def compare(
     min_iou: float,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The events with their outcomes, and each label's and recording's calls and hours."""
-    library = found.library
+    library, names = found.library, found.library.names()
     events = found.events.assign(Label=found.events["Label"].map(scored)).dropna(subset="Label")
     shots = shots.assign(Label=shots["Label"].map(lambda label: scored.get(label, label)))
     # Only a search of each channel is held to the channel that a call was marked on.
@@ -31,7 +31,7 @@ def compare(
     confidences, is_unsure = events["Confidence"].fillna(1).to_numpy(), marks["IsUnsure"].to_numpy()
     searches = []
     for path in recordings:
-        name, hours = library.name(path), library.searched_seconds(path) / 3600
+        name, hours = names[path], library.searched_seconds(path) / 3600
         start = library.searched_from.get(path, 0)
         for label in {new for old, new in scored.items() if (path, old) not in found.unheard}:
             given = own_shots.times[np.union1d(own_shots.at(path, label), own_shots.at(path, ""))]
@@ -49,8 +49,7 @@ def compare(
                 own_events.times[at], own_marks.times[unsure], min_iou
             )
             searches.append((label, name, len(calls), int(is_shot.sum()), hours))
-    names = events["Path"].map({path: library.name(path) for path in recordings})
-    events = events.assign(Audiofilename=names, IsHit=is_hit)[is_counted]
+    events = events.assign(Audiofilename=events["Path"].map(names), IsHit=is_hit)[is_counted]
     return (
         events[["Label", "Audiofilename", *TIMES, "Confidence", "IsHit"]].reset_index(drop=True),
         pd.DataFrame(searches, columns=["Label", "Audiofilename", "Calls", "Excused", "Hours"]),

@@ -65,7 +65,8 @@ def evaluate(
     )
     excused = pd.concat([found.shots, _shots(shot_tables, found)], ignore_index=True)
     if chosen.complete:
-        library.searched_from |= excused.groupby("Path", sort=False)["Endtime"].max().to_dict()
+        for path, end in zip(excused["Path"], excused["Endtime"], strict=True):
+            library.searched_from[path] = max(end, library.searched_from.get(path, 0))
     events, searches = compare(found, marks, excused, recordings, scored, chosen.min_iou)
 
     if searches["Hours"].isna().any():
@@ -109,6 +110,6 @@ def _note_unmentioned(
     if unmentioned:
         omissions.notices.append(
             f"{origin}: does not mention {counted(len(unmentioned), 'recording')}, such as"
-            f" {found.library.name(unmentioned[0])}, so no calls are expected there; if nobody"
+            f" {found.library.names()[unmentioned[0]]}, so no calls are expected there; if nobody"
             " listened to them, give --annotated-only"
         )

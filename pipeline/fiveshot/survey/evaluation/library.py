@@ -1,6 +1,8 @@
 """The recordings of an evaluation, whether or not their audio is at hand."""
 
 import math
+import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +16,7 @@ from fiveshot.survey.gathering.placing import homes, placed
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import Marks
 from fiveshot.tables.raven import is_named_by_raven
-from fiveshot.tables.recordings import Recordings, absolute, parts, stems_in
+from fiveshot.tables.recordings import Recordings, absolute, parts
 
 
 class Library:
@@ -34,7 +36,8 @@ class Library:
 
     def place(self, tables: Sequence[Marks], omissions: Omissions) -> list[tuple[Path, Mark]]:
         recordings, known = Recordings(self.paths, [self.root]), list(self.paths)
-        rows, self.mentioned = [], set()
+        rows: list[tuple[Path, Mark]] = []
+        self.mentioned = set()
         for table in tables:
             if any(mark.is_in_samples for mark in table.marks[:1]):
                 raise InputError(f"{table.origin}: counts samples; give its times in seconds")
@@ -58,12 +61,20 @@ class Library:
         }
         # An empty table that could name recordings is about none in particular.
         if table.path and not (table.has_file_column or found or needs_names):
-            stem = (stems_in(table.path) or [table.path.name])[-1]
+            stem = re.split(r"(?<=.)\.(?=\D)", table.path.name)[0]
             found[""] = self._nameless = absolute(table.path).with_name(stem)
         return found
 
-    def name(self, path: Path) -> str:
-        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+    def names(self) -> dict[Path, str]:
+        """Each recording's path from the root or, where some lie outside it, from their own."""
+        root = self.root
+        if not all(path.is_relative_to(root) for path in self.paths):
+            with suppress(ValueError):  # They are on several drives.
+                root = Path(os.path.commonpath([path.parent for path in self.paths]))
+        return {
+            path: (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+            for path in self.paths
+        }
 
     def searched_seconds(self, path: Path) -> float:
         """NaN if the audio is neither where it is named, nor beside its table."""

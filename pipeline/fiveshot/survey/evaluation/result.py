@@ -74,17 +74,21 @@ def _events(tables: list[Marks], library: Library, omissions: Omissions) -> pd.D
 def _with_search(
     search: Search, tables: list[Marks], paths: list[Path], omissions: Omissions
 ) -> Result:
-    facts = search.recordings.assign(Path=[absolute(Path(p)) for p in search.recordings["Path"]])
-    searched = facts[facts["Problem"] == ""].set_index("Path")
-    library = Library(absolute(search.root), list(searched.index))
-    library.seconds |= (searched["Seconds"] - searched["SearchedFrom"]).to_dict()
-    library.searched_from |= (searched["SearchedFrom"] * searched["Expansion"]).to_dict()
+    facts = search.recordings
+    places = {name: absolute(Path(path)) for name, path in facts["Path"].items()}
+    library, unheard = Library(absolute(search.root), []), set()
+    for name, own in facts[facts["Problem"] == ""].to_dict("index").items():
+        library.paths[path := places[name]] = None
+        library.seconds[path] = own["Seconds"] - own["SearchedFrom"]
+        library.searched_from[path] = own["SearchedFrom"] * own["Expansion"]
+        unheard |= {(path, label) for label in own["Unheard"]}
 
     def located(table: pd.DataFrame) -> pd.DataFrame:
-        places = facts["Path"].reindex(table["Audiofilename"]).to_numpy()
         labels = table["Label"].to_numpy() if "Label" in table else ""
         channels = table["Channel"].astype(float).replace(0, np.nan).to_numpy()
-        table = table.assign(Path=places, Label=labels, Channel=channels)
+        table = table.assign(
+            Path=table["Audiofilename"].map(places), Label=labels, Channel=channels
+        )
         return table.reindex(columns=as_frame([]).columns)
 
     events, threshold = _events(tables, library, omissions), 0.0
@@ -98,7 +102,6 @@ def _with_search(
     shots = search.shots.copy()
     expansion = facts["Expansion"].reindex(shots["Audiofilename"]).to_numpy(float)
     shots[["Starttime", "Endtime"]] = shots[["Starttime", "Endtime"]].mul(expansion, axis=0)
-    unheard = {(path, label) for path, own in searched["Unheard"].items() for label in own}
     return Result(events, threshold, search.labels, library, paths, located(shots), unheard)
 
 

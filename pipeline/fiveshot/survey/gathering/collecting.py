@@ -44,9 +44,10 @@ def collect(
         elif isinstance(source, Path) and is_sound_file(source.name):
             collector.add_clips(source.parent, [Path(source.name)])
         else:
-            name = f"DataFrame {number}" if sources[1:] else "the DataFrame"
-            table = source if isinstance(source, Marks) else read_table(source, options, name)
-            collector.add_table(table, is_alone=len(sources) == 1)
+            if not isinstance(source, Marks):
+                name = f"DataFrame {number}" if sources[1:] else "the DataFrame"
+                source = read_table(source, options, name, collector.stems)
+            collector.add_table(source, is_alone=len(sources) == 1)
     origins = (str(source) if isinstance(source, Path) else "shots" for source in sources)
     return replace(collector.collected, origin=", ".join(dict.fromkeys(origins)))
 
@@ -81,6 +82,7 @@ class _Collector:
 
     def _index(self) -> None:
         known = [*self._spelt, *filter(None, [self._own])]
+        self.stems = {key(path.stem) for path in known}
         self._recordings = Recordings(known, [*map(absolute, self._roots)], self._own)
 
     def add_folder(self, folder: Path) -> None:
@@ -99,7 +101,7 @@ class _Collector:
             self.add_clips(folder, listing.recordings)
 
     def add_clips(self, folder: Path, clips: list[Path]) -> None:
-        if self._own in (absolute(folder / clip) for clip in clips):
+        if any(absolute(folder / clip) == self._own for clip in clips):
             raise InputError(f"{folder}: holds no tables, and {self._audio} is no clip of itself")
         for path, mark in clip_marks(folder, clips, self._spelt, self._omissions):
             self.collected.shots.append(Shot(OnDisk(path), self._with_band(mark)))

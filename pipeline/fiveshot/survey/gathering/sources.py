@@ -1,7 +1,7 @@
 """Reads each thing that was given: a table, a folder of tables, a DataFrame, or pairs of times."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -60,8 +60,10 @@ def _pairs(shots: object) -> Marks:
     return Marks("shots", None, marks, [])
 
 
-def read_table(source: Path | pd.DataFrame, layout: Layout, name: str = "") -> Marks:
-    table = read_marks(source, layout, name)
+def read_table(
+    source: Path | pd.DataFrame, layout: Layout, name: str = "", stems: Container[str] = ()
+) -> Marks:
+    table = read_marks(source, layout, name, stems)
     return replace(table, marks=plain_labels(table.marks))
 
 
