@@ -3,10 +3,12 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Only a failure waits this long; a busy machine may need it.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,13 @@ from fiveshot.cli.evaluate import evaluate
 from fiveshot.cli.learn import learn
 from fiveshot.cli.mark import mark
 from fiveshot.cli.predict import predict
+from fiveshot.cli.review import review
 from fiveshot.cli.sample import sample
 from fiveshot.cli.score import score
 from fiveshot.core.errors import reported
 
 COMMANDS: dict[str, list[Any]] = {
-    "Your own recordings": [sample, mark, detect, learn, evaluate],
+    "Your own recordings": [sample, mark, detect, review, learn, evaluate],
     "The DCASE challenge": [predict, score, compare, check],
 }
 

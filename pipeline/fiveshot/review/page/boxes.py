@@ -1,11 +1,13 @@
 """A box around a call, as the page draws it: in real seconds and Hz."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from fiveshot.review.page.recordings import Hertz, Stretch
 from fiveshot.review.page.routing import Question
+
+VerdictWord = Literal["", "yes", "no", "unsure"]
 
 
 class Box(Stretch):
@@ -13,6 +15,8 @@ class Box(Stretch):
     low_hz: Hertz | None = None
     high_hz: Hertz | None = None
     label: Annotated[str, StringConstraints(max_length=1000)] = ""
+    verdict: VerdictWord = ""
+    purpose: Literal["", "teaching", "sample"] = ""
 
     @property
     def band_hz(self) -> tuple[float, float] | None:

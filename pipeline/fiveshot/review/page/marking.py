@@ -17,7 +17,8 @@ from fiveshot.review.page.shots_file import Shot, ShotsFile
 
 class Marking:
     def __init__(self, sources: Mapping[str, OnDisk], table: ShotsFile, next_command: str) -> None:
-        self._recordings, self._table, self._next_command = Recordings(sources), table, next_command
+        self._recordings, self._table, self._next_command = Recordings(), table, next_command
+        self._numbers = {name: self._recordings.offer(name, s) for name, s in sources.items()}
         self._scales: dict[int, tuple[float, float]] = {}
 
     def routes(self) -> list[Route]:
@@ -30,7 +31,7 @@ class Marking:
 
     def _setup(self, _: Question) -> dict[str, Any]:
         return {
-            "recordings": self._recordings.names,
+            "recordings": list(self._numbers),
             "table": str(self._table.path),
             "next_command": self._next_command,
         }
@@ -38,7 +39,7 @@ class Marking:
     def _marks(self, _: Question) -> list[dict[str, Any]]:
         marks = []
         for shot in self._table.shots():
-            if (number := self._recordings.numbers.get(shot.name)) is not None:
+            if (number := self._numbers.get(shot.name)) is not None:
                 # A recording that cannot be read says so when it is opened.
                 with suppress(InputError):
                     marks.append(self._shown(number, shot))
@@ -59,7 +60,7 @@ class Marking:
     def _shot(self, box: Box) -> Shot:
         expansion, _ = self._scale(box.recording)
         band_hz = box.band_hz and (box.band_hz[0] / expansion, box.band_hz[1] / expansion)
-        name = self._recordings.name(box.recording)
+        name, _ = self._recordings[box.recording]
         return Shot(name, box.start * expansion, box.end * expansion, box.label, band_hz)
 
     def _shown(self, number: int, shot: Shot) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import io
 import json
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, Self
 
@@ -25,9 +25,10 @@ from fiveshot.audio.playback import (
 from fiveshot.audio.source import OnDisk
 from fiveshot.core.errors import InputError
 from fiveshot.review.page.routing import Question, route
+from fiveshot.tables.names import legible
 
-# Opening a compressed file can be slow, and a batch tends to return to the same few.
-MOST_OPEN = 16
+# A compressed file is decoded whole when it is opened, which takes time and temporary space.
+MOST_OPEN, MOST_OPEN_SAMPLES = 16, 2**30
 LONGEST_SOUND_SECONDS = 60
 SPEEDS = sorted([*SLOWER, 1, *FASTER])
 
@@ -67,21 +68,27 @@ class SoundQuestion(Stretch):
 
 
 class Recordings:
-    def __init__(self, sources: Mapping[str, OnDisk]) -> None:
-        self.names, self._sources = list(sources), list(sources.values())
-        self.numbers = {name: number for number, name in enumerate(self.names)}
+    def __init__(self) -> None:
+        self._offered: list[tuple[str, OnDisk]] = []
+        self._numbers: dict[tuple[str, OnDisk], int] = {}
         self._open: dict[int, tuple[AudioFile, ExitStack]] = {}
         self._lock = threading.Lock()
 
-    def name(self, number: int) -> str:
-        if not 0 <= number < len(self.names):
+    def offer(self, name: str, source: OnDisk) -> int:
+        """Lets the page have this recording, under the number that is returned."""
+        if (name, source) not in self._numbers:
+            self._numbers[name, source] = len(self._offered)
+            self._offered.append((name, source))
+        return self._numbers[name, source]
+
+    def __getitem__(self, number: int) -> tuple[str, OnDisk]:
+        if not 0 <= number < len(self._offered):
             raise InputError(f"There is no recording {number}.")
-        return self.names[number]
+        return self._offered[number]
 
     @contextmanager
     def reading(self, number: int) -> Iterator[AudioFile]:
-        self.name(number)
-        source = self._sources[number]
+        _, source = self[number]
         if not source.path.is_file():
             raise InputError(
                 f"{source.path} is no longer there. Put it back or plug in its disk, then reload."
@@ -92,7 +99,7 @@ class Recordings:
                 audio = closing.enter_context(AudioFile(source.path, source.channel, salvage=True))
                 self._open[number] = audio, closing
             self._open[number] = self._open.pop(number)
-            if len(self._open) > MOST_OPEN:
+            while len(self._open) > 1 and self._holds_too_much():
                 self._open.pop(next(iter(self._open)))[1].close()
             try:
                 yield self._open[number][0]
@@ -100,6 +107,10 @@ class Recordings:
                 # The handle may be to a disk that has been unplugged since.
                 self._open.pop(number)[1].close()
                 raise
+
+    def _holds_too_much(self) -> bool:
+        samples = sum(audio.length * audio.channels for audio, _ in self._open.values())
+        return len(self._open) > MOST_OPEN or samples > MOST_OPEN_SAMPLES
 
     def routes(self) -> list[Route]:
         return [
@@ -111,7 +122,7 @@ class Recordings:
     def _describe(self, asked: Which) -> dict[str, Any]:
         with self.reading(asked.recording) as audio:
             return {
-                "name": self.names[asked.recording],
+                "name": legible(self[asked.recording][0]),
                 "whole": View(0, audio.seconds, 0, audio.rate / 2),
                 "sampled_above_seconds": MOST_SAMPLES / audio.rate,
                 "speeds": [(speed, describe_speed(speed)) for speed in SPEEDS],

@@ -20,7 +20,9 @@ async function request(address, options) {
 }
 
 export function download(path, question = {}) {
-  const given = Object.entries(question).filter(([, value]) => value !== null && value !== undefined);
+  const given = Object.entries(question).filter(
+    ([, value]) => value !== null && value !== undefined,
+  );
   return request(`${path}?${new URLSearchParams(given)}`);
 }
 

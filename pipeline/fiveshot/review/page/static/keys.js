@@ -22,6 +22,9 @@ export function listenForKeys(current) {
   });
 
   // After the mouse has used a control, the keys are commands again.
-  addEventListener("click", ({ target, detail }) => detail && target.closest("button, [type=checkbox]")?.blur());
+  addEventListener(
+    "click",
+    ({ target, detail }) => detail && target.closest("button, [type=checkbox]")?.blur(),
+  );
   addEventListener("change", ({ target }) => target.matches("select") && target.blur());
 }

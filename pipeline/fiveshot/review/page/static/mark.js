@@ -16,9 +16,9 @@ const [picker, label] = [byId("picker"), byId("label")];
 let thumbnails = new Map();
 
 const view = new RecordingView({
-  hasBands: true,
   caption: (box) => box.label,
-  label: () => label.value,
+  complete: (box) => ({ label: label.value, ...box }),
+  onOpen: () => (picker.value = view.recording),
   async fetchBoxes(recording) {
     const marks = await get("marks");
     listMarks(marks);
@@ -28,25 +28,37 @@ const view = new RecordingView({
     byId("delete").disabled = !box;
     byId("labelling").textContent = box ? "Label this box" : "Label new boxes";
     if (box && document.activeElement !== label) label.value = box.label;
-    for (const shown of thumbnails.values()) shown.classList.toggle("current", isSame(shown.mark, box));
+    for (const shown of thumbnails.values())
+      shown.classList.toggle("current", isSame(shown.mark, box));
   },
 });
 
 function thumbnail(mark) {
   const band = mark.low_hz === null ? mark.view : mark;
   const closeUp = new CloseUp(mark, { low_hz: band.low_hz, high_hz: band.high_hz });
-  const caption = element("figcaption", {}, element("span.name", {}, mark.label), clock(mark.start, 2));
+  const caption = element(
+    "figcaption",
+    {},
+    element("span.name", {}, mark.label),
+    clock(mark.start, 2),
+  );
   const show = button(".quiet", "Show", "", () => {
     const margin = 2 * (mark.end - mark.start);
-    picker.value = mark.recording;
-    return view.open(mark.recording, { ...mark.view, start: mark.view.start - margin, end: mark.view.end + margin }, mark);
+    return view.open(
+      mark.recording,
+      { ...mark.view, start: mark.view.start - margin, end: mark.view.end + margin },
+      mark,
+    );
   });
   caption.append(show);
   return element("figure.shot", { mark }, closeUp.element, caption);
 }
 
 function listMarks(marks) {
-  const latest = marks.slice(-MOST_SHOWN).reverse().map((mark) => [JSON.stringify(mark), mark]);
+  const latest = marks
+    .slice(-MOST_SHOWN)
+    .reverse()
+    .map((mark) => [JSON.stringify(mark), mark]);
   thumbnails = new Map(latest.map(([key, mark]) => [key, thumbnails.get(key) ?? thumbnail(mark)]));
   byId("shots").replaceChildren(...thumbnails.values());
   const labels = new Set(marks.map((mark) => mark.label));
@@ -66,11 +78,19 @@ label.onkeydown = (event) => event.key === "Enter" && label.blur();
 picker.append(...setup.recordings.map((name, number) => new Option(name, number)));
 picker.disabled = setup.recordings.length === 1;
 picker.onchange = () =>
-  view.open(Number(picker.value)).finally(() => (picker.value = view.recording ?? picker.value));
+  view.open(Number(picker.value)).catch((problem) => {
+    picker.value = view.recording ?? picker.value;
+    throw problem;
+  });
 byId("delete").onclick = remove;
 byId("undo").onclick = undo;
 byId("command").textContent = setup.next_command;
 byId("stage").append(view.element);
-listenForKeys(() => ({ ...view.commands, Delete: remove, Backspace: remove, l: () => label.select() }));
+listenForKeys(() => ({
+  ...view.commands,
+  Delete: remove,
+  Backspace: remove,
+  l: () => label.select(),
+}));
 addEventListener("focus", () => view.facts && view.refresh());
 view.open(0);

@@ -17,7 +17,10 @@ export function stop() {
 export const isPlaying = (plot) => current?.plot === plot;
 
 // Gives the speed in words, once the sound has begun.
-export async function play(plot, { recording, start, end, low_hz, high_hz, speed, margin_seconds }) {
+export async function play(
+  plot,
+  { recording, start, end, low_hz, high_hz, speed, margin_seconds },
+) {
   stop();
   context ??= new AudioContext();
   const playing = (current = { plot });

@@ -4,8 +4,14 @@ import { element } from "../dom.js";
 import { followDrag } from "./dragging.js";
 
 const HANDLES = [
-  ["start"], ["end"], ["low_hz"], ["high_hz"],
-  ["start", "low_hz"], ["start", "high_hz"], ["end", "low_hz"], ["end", "high_hz"],
+  ["start"],
+  ["end"],
+  ["low_hz"],
+  ["high_hz"],
+  ["start", "low_hz"],
+  ["start", "high_hz"],
+  ["end", "low_hz"],
+  ["end", "high_hz"],
 ];
 const EDGES = ["start", "end", "low_hz", "high_hz"];
 // A flatter drag marks only a stretch of time.
@@ -22,9 +28,8 @@ export class Boxes {
   #layer = element(".boxes");
   #isDragging = false;
 
-  // `hasBands` is false where only a call's times are kept.
-  constructor(plot, viewport, { hasBands, caption, onSelect, onEdit, onClickBeside }) {
-    Object.assign(this, { plot, viewport, hasBands, caption, onSelect, onEdit, onClickBeside });
+  constructor(plot, viewport, { caption, onSelect, onEdit, onClickBeside }) {
+    Object.assign(this, { plot, viewport, caption, onSelect, onEdit, onClickBeside });
     plot.field.append(this.#layer);
     plot.field.onpointerdown = (press) => {
       if (!viewport.whole || this.#isDragging) return;
@@ -45,6 +50,9 @@ export class Boxes {
   #outline(box, isSelected) {
     const outline = element(".box", { box }, element("span", {}, this.caption(box)));
     outline.classList.toggle("selected", isSelected);
+    // Its caption goes above it, if there is room.
+    const { low_hz, high_hz } = this.plot.view;
+    outline.classList.toggle("tall", (box.high_hz ?? high_hz) > 0.95 * high_hz + 0.05 * low_hz);
     outline.dataset.state = box.state ?? "";
     for (const edges of isSelected ? HANDLES : []) {
       if (edges.every((edge) => box[edge] != null)) {
@@ -71,7 +79,7 @@ export class Boxes {
         box[edge] += edge.endsWith("hz") ? now.hz - hz : now.seconds - seconds;
       }
       const isFlat = !before && Math.abs(event.clientY - press.clientY) < FLATTEST_PIXELS;
-      return this.#tidied(box, this.hasBands && !isFlat && from.low_hz != null);
+      return this.#tidied(box, !isFlat && from.low_hz != null);
     };
     const finish = () => {
       this.#isDragging = false;
@@ -87,8 +95,9 @@ export class Boxes {
       },
       drop: (event) => {
         const after = dragged(event);
-        const isSliver = after.end - after.start < this.viewport.seconds / this.plot.field.clientWidth;
-        if (isSliver || after.high_hz === after.low_hz && after.low_hz !== null) return finish();
+        const isSliver =
+          after.end - after.start < this.viewport.seconds / this.plot.field.clientWidth;
+        if (isSliver || (after.high_hz === after.low_hz && after.low_hz !== null)) return finish();
         this.#isDragging = false;
         this.onEdit(before, after);
       },
@@ -107,7 +116,9 @@ export class Boxes {
     const ordered = (pair, most) =>
       pair.map((value) => Math.max(0, Math.min(value, most))).sort((a, b) => a - b);
     const [start, end] = ordered([box.start, box.end], whole.end);
-    const [low_hz, high_hz] = hasBand ? ordered([box.low_hz, box.high_hz], whole.high_hz) : [null, null];
+    const [low_hz, high_hz] = hasBand
+      ? ordered([box.low_hz, box.high_hz], whole.high_hz)
+      : [null, null];
     return { ...box, start, end, low_hz, high_hz };
   }
 }

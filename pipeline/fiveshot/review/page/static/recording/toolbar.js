@@ -9,8 +9,12 @@ export class Toolbar {
 
   constructor(commands) {
     const icon = (text, name, key, command) =>
-      Object.assign(button(".icon", text, "", command), { title: `${name} (${key})`, ariaLabel: name });
-    const group = (name, ...controls) => element(".group", {}, name && element("span", {}, name), ...controls);
+      Object.assign(button(".icon", text, "", command), {
+        title: `${name} (${key})`,
+        ariaLabel: name,
+      });
+    const group = (name, ...controls) =>
+      element(".group", {}, name && element("span", {}, name), ...controls);
     this.element = element(
       ".toolbar",
       {},
@@ -38,7 +42,10 @@ export class Toolbar {
 
   offerSpeeds(speeds) {
     if (this.#speed.length) return;
-    this.#speed.append(this.#automatic, ...speeds.map(([speed, words]) => new Option(`Play ${words}`, speed)));
+    this.#speed.append(
+      this.#automatic,
+      ...speeds.map(([speed, words]) => new Option(`Play ${words}`, speed)),
+    );
   }
 
   tellSpeed(words) {

@@ -40,15 +40,17 @@ export class RecordingView {
     z: undo,
   };
 
-  // The page says what its boxes are: `fetchBoxes(recording)`, `caption(box)`, `label()` for a new
-  // one, `hasBands`, and perhaps a `band()` to listen by. It hears of `onSelect(box)`.
+  // The page says what its boxes are: `fetchBoxes(recording)`, `caption(box)`, `complete(box)`
+  // for one that was just drawn or moved, and perhaps a `band()` to listen by. It hears of
+  // `onSelect(box)`, and of `onOpen()`, which an undo may cause too.
   constructor(page) {
     this.page = page;
     this.toolbar = new Toolbar(this.commands);
     this.layer = new Boxes(this.#plot, this.#viewport, {
       ...page,
       onSelect: (box) => this.select(box),
-      onEdit: (before, after) => this.edit(before, { recording: this.recording, label: page.label(), ...after }),
+      onEdit: (before, after) =>
+        this.edit(before, page.complete({ ...after, recording: this.recording })),
       onClickBeside: (seconds) => {
         this.#cursorSeconds = seconds;
         this.select(null);
@@ -59,7 +61,14 @@ export class RecordingView {
     this.#plot.element.classList.add("main");
     this.#overview.element.classList.add("overview");
     const { element: controls, status } = this.toolbar;
-    this.element = element(".recording", {}, controls, this.#plot.element, status, this.#overview.element);
+    this.element = element(
+      ".recording",
+      {},
+      controls,
+      this.#plot.element,
+      status,
+      this.#overview.element,
+    );
   }
 
   async open(recording, view = null, selected = null) {
@@ -69,9 +78,12 @@ export class RecordingView {
     if (opening !== this.opening) return;
     const { whole } = facts;
     Object.assign(this, { recording, facts, selected });
-    [this.#boxes, this.#cursorSeconds, this.#viewport.whole] = [[], null, whole];
+    this.#boxes = this.#boxes.filter((box) => box.recording === recording);
+    this.#cursorSeconds = null;
+    this.#viewport.whole = whole;
     this.toolbar.offerSpeeds(facts.speeds);
     const end = Math.min(FIRST_SECONDS, FIRST_SAMPLES / (2 * whole.high_hz));
+    this.page.onOpen();
     this.#viewport.set(view ?? { ...whole, end });
     await this.refresh();
   }
@@ -108,15 +120,29 @@ export class RecordingView {
         await this.refresh(to).catch(() => this.#draw());
       }
     };
-    return perform(async () => {
+    return this.perform(async () => {
       const stored = await send(before, after);
       return () => send(stored, before);
     });
   }
 
+  // An undo comes back to where the step was taken, so that it is seen.
+  perform(step) {
+    const [{ recording }, { view }] = [this, this.#viewport];
+    return perform(async () => {
+      const takeBack = await step();
+      return async () => {
+        await takeBack();
+        await this.open(recording, view, this.selected);
+      };
+    });
+  }
+
   #zoom(factor) {
     const { start, end } = this.#viewport.view;
-    const about = this.selected ? (this.selected.start + this.selected.end) / 2 : this.#cursorSeconds;
+    const about = this.selected
+      ? (this.selected.start + this.selected.end) / 2
+      : this.#cursorSeconds;
     this.#viewport.zoomTime(factor, about > start && about < end ? about : undefined);
   }
 
@@ -157,7 +183,13 @@ export class RecordingView {
     const lowerHalf = { low_hz: view.low_hz, high_hz: (view.low_hz + view.high_hz) / 2 };
     const boxed = [this.selected, ...this.#boxes].find((box) => box?.low_hz != null);
     const { low_hz, high_hz } = this.page.band?.() ?? boxed ?? lowerHalf;
-    const question = { ...stretch, recording: this.recording, low_hz, high_hz, speed: this.toolbar.speed };
+    const question = {
+      ...stretch,
+      recording: this.recording,
+      low_hz,
+      high_hz,
+      speed: this.toolbar.speed,
+    };
     this.toolbar.tellSpeed(await play(this.#plot, question));
   }
 }

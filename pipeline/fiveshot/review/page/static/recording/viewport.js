@@ -16,7 +16,11 @@ export class Viewport {
   constructor(plot, overview, onChange) {
     Object.assign(this, { plot, onChange });
     const whenOpen = (handle) => (event) => this.whole && handle(event);
-    plot.element.addEventListener("wheel", whenOpen((event) => this.#turnWheel(event)), { passive: false });
+    plot.element.addEventListener(
+      "wheel",
+      whenOpen((event) => this.#turnWheel(event)),
+      { passive: false },
+    );
     plot.timeAxis.onpointerdown = whenOpen((press) => this.grab(press, "seconds"));
     plot.frequencyAxis.onpointerdown = whenOpen((press) => this.grab(press, "hz"));
     overview.element.onpointerdown = whenOpen((press) => {
@@ -34,7 +38,12 @@ export class Viewport {
     const wanted = { ...this.view, ...change };
     const shortest = FEWEST_SAMPLES / (2 * this.whole.high_hz);
     const [start, end] = fitted(wanted.start, wanted.end, shortest, this.whole.end);
-    const [low_hz, high_hz] = fitted(wanted.low_hz, wanted.high_hz, NARROWEST_HZ, this.whole.high_hz);
+    const [low_hz, high_hz] = fitted(
+      wanted.low_hz,
+      wanted.high_hz,
+      NARROWEST_HZ,
+      this.whole.high_hz,
+    );
     this.view = { start, end, low_hz, high_hz };
     this.onChange();
   }
@@ -67,7 +76,12 @@ export class Viewport {
       const by = (axis) => (axes.includes(axis) ? held[axis] - under[axis] : 0);
       const { start, end, low_hz, high_hz } = this.view;
       const [seconds, hz] = [by("seconds"), by("hz")];
-      this.set({ start: start + seconds, end: end + seconds, low_hz: low_hz + hz, high_hz: high_hz + hz });
+      this.set({
+        start: start + seconds,
+        end: end + seconds,
+        low_hz: low_hz + hz,
+        high_hz: high_hz + hz,
+      });
     };
     followDrag(press, { move });
   }
