@@ -1,0 +1,187 @@
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from fiveshot import InputError, Review
+from fiveshot.review.synthetic import write_search
+from fiveshot.survey.options import Outputs
+from made_up import MadeUp, verdicts_of
+
+
+@pytest.fixture
+def made(tmp_path):
+    return MadeUp(tmp_path)
+
+
+def box(start, end, verdict="yes", name="a.wav", **columns):
+    row = {"Audiofilename": name, "Starttime": start, "Endtime": end, "Verdict": verdict}
+    return pd.DataFrame([row | columns])
+
+
+def test_verdicts_are_on_disk_at_once_and_can_be_changed_and_withdrawn(made):
+    before, told = made.review.events(), made.teach(10)
+    stored = pd.read_csv(made.table)
+    assert stored["Verdict"].tolist() == told["Verdict"].tolist()
+    assert stored["Starttime"].tolist() == pytest.approx(told["Starttime"].tolist())
+    pd.testing.assert_frame_equal(Review(made.result).events(), made.review.events())
+    made.review.tell(told.assign(Verdict="N"))
+    assert pd.read_csv(made.table)["Verdict"].tolist() == ["no"] * 10
+    made.review.tell(told.assign(Verdict=""))
+    pd.testing.assert_frame_equal(Review(made.result).events(), before)
+
+
+def test_two_processes_that_are_killed_lose_nothing(made):
+    script = (
+        "import os, sys; from fiveshot import Review; review = Review(sys.argv[1])\n"
+        "rows = review.candidates()[int(sys.argv[2]) :: 2]; print(flush=True); input()\n"
+        "for n in range(12): review.tell(rows[n : n + 1].assign(Verdict='no'))\n"
+        "os.kill(os.getpid(), 9)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    both = [subprocess.Popen([sys.executable, "-c", script, made.result, n], **pipes) for n in "01"]
+    for process in both:
+        process.stdout.readline()
+    for process in both:
+        process.stdin.write(b"\n")
+        process.stdin.flush()
+    for process in both:
+        process.communicate()
+    made.review.tell(box(50.1, 50.4))
+    assert len(verdicts_of(made.review)) == 25
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"sep": ";", "decimal": ",", "encoding": "cp1252", "lineterminator": "\r\n"},
+        {"sep": "\t", "encoding": "utf-16", "float_format": "%.4f"},
+    ],
+)
+def test_the_table_may_be_edited_in_a_spreadsheet_and_keeps_its_notes(made, saved):
+    made.teach(10)
+    made.answer(made.review.sample(3))
+    made.review.correct(box(50.1, 50.4).iloc[0], 50.35, 50.55)
+    expected, table = verdicts_of(made.review), pd.read_csv(made.table)
+    table = table.assign(
+        Notes=["Käuzchen, maybe"] + [""] * 13, Verdict=table["Verdict"].str.upper()
+    )
+    table[::-1].rename(columns=str.lower).to_csv(made.table, index=False, **saved)
+    assert verdicts_of(made.review) == expected
+    made.teach(10)
+    assert pd.read_csv(made.table)["notes"].dropna().tolist() == ["Käuzchen, maybe"]
+    assert set(expected) < set(verdicts_of(made.review))
+
+
+def test_a_fault_in_the_table_is_named_and_nothing_is_written_over_it(made):
+    made.review.tell(pd.concat([box(0.1, 0.4), box(0.6, 0.9, "no")]))
+    made.table.write_text(broken := made.table.read_text().replace(",no,", ",nope,"))
+    with pytest.raises(InputError, match=r"season.verdicts.csv, line 3: 'nope'"):
+        made.review.tell(box(1.1, 1.4))
+    assert made.table.read_text() == broken
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (box(1.1, 1.4, "perhaps"), "row 2: 'perhaps' is not yes, no or unsure"),
+        (box(1.1, 1.4, name="z.wav"), "row 2: z.wav is not among"),
+        (box(1.4, 1.1), "row 2: the start must precede"),
+        (box(900, 901), "row 2: 900 s is after the end"),
+        (box(1.1, 1.4, Label="{fox}"), "row 2: the label '{fox}' is not"),
+        (box("soon", 1.4), "must be numbers"),
+    ],
+)
+def test_one_bad_verdict_refuses_its_batch(made, bad, cause):
+    with pytest.raises(InputError, match=cause):
+        made.review.tell(pd.concat([box(0.1, 0.4), bad]))
+    assert not made.table.exists()
+
+
+def test_a_corrected_box_replaces_its_candidate_until_it_is_withdrawn(made):
+    review, found = made.review, box(0.1, 0.4)
+
+    def first_boxes():
+        events = Review(made.result).events(threshold=0).query("Audiofilename == 'a.wav'")
+        return events[["Starttime", "Endtime", "HighFreq"]][:2].round(4).to_numpy().tolist()
+
+    review.correct(found.iloc[0], 0.38, 0.5, (100, 200))
+    review.correct(box(0.38, 0.5).iloc[0], 0.42, 0.55, (100, 300))
+    review.tell(found.assign(LowFreq=600, HighFreq=1200))
+    assert first_boxes() == [[0.42, 0.55, 300], [0.6, 0.9, 1200]]
+    assert review.target().verdict_count == 1
+    review.tell(box(0.42, 0.55, ""))
+    assert first_boxes() == [[0.1, 0.4, 1200], [0.6, 0.9, 1200]]
+
+
+def test_a_call_drawn_over_a_rejected_candidate_is_counted_once(made):
+    made.review.tell(box(0.1, 0.4, "no"))
+    made.review.tell(pd.concat([box(0.2, 0.45), box(0.48, 0.58)]))
+    events = made.review.events(threshold=1)
+    assert events[["Starttime", "Endtime"]].to_numpy().tolist() == [[0.2, 0.45], [0.48, 0.58]]
+    assert len(made.review.candidates()) == 601
+
+
+@pytest.mark.parametrize(("name", "separator"), [("found.csv", ","), ("found.txt", "\t")])
+@pytest.mark.parametrize("labels", [("",), ("=owl", "NA")])
+def test_verdicts_come_from_an_edited_result(tmp_path, name, separator, labels):
+    made, result = MadeUp(tmp_path, labels=labels), tmp_path / name
+    shutil.copytree(tmp_path / ".season.csv.search", tmp_path / f".{name}.search")
+    review = Review(replace(made.review.search, outputs=Outputs(output=result)))
+    events = review.save()[0]
+    with pytest.raises(InputError, match="has no verdicts"):
+        review.tell(result)
+    table = pd.read_csv(result, sep=separator, keep_default_na=False)
+    table.loc[[0, len(table) - 1], "Verdict"] = "y", "no"
+    table.to_csv(result, sep=separator, index=False)
+    review.tell(result)
+    assert verdicts_of(review) == [
+        (*events.iloc[row, :1], *events.iloc[row, 1:3].map(lambda t: round(t, 4)), word, "teaching")
+        for row, word in ((0, "yes"), (-1, "no"))
+    ]
+    with pytest.raises(InputError, match="was edited"):
+        review.save()
+
+
+def test_verdicts_follow_recordings_into_other_folders(made, tmp_path):
+    made.teach(10)
+    expected = verdicts_of(made.review)
+    write_search(made.result, 600, [tmp_path / name for name in ("a.wav", "x/b.wav", "x/c.wav")])
+    found = verdicts_of(Review(made.result))
+    assert [(name[-5:], *rest) for name, *rest in found] == expected
+
+
+def test_another_recording_of_the_same_name_does_not_take_them(made):
+    made.review.tell(pd.concat([box(0.2, 0.45), box(0.48, 0.58)]))
+    search = made.review.search
+    changed = [
+        replace(e, findings=replace(e.findings, facts=e.findings.facts | {"Identity": e.key}))
+        for e in search.entries
+    ]
+    review = Review(replace(search, entries=changed))
+    assert not verdicts_of(review)
+    assert "line 2: this verdict and 1 more" in review.notices[0]
+    # Where the same boxes are found again, only the file's metadata has changed.
+    made.review.tell(pd.concat(box(n + 0.1, n + 0.4) for n in range(1, 4)))
+    assert len(verdicts_of(review)) == 5
+
+
+def test_a_label_keeps_its_verdicts_under_a_new_name_and_another_sound_gets_none(made, tmp_path):
+    made.teach(10)
+    recordings = [tmp_path / f"{name}.wav" for name in "abc"]
+    write_search(made.result, 600, recordings, labels=("owl",))
+    assert len(verdicts_of(Review(made.result))) == 10
+    write_search(made.result, 600, recordings, labels=("fox",), seed=1)
+    review = Review(made.result)
+    assert not verdicts_of(review) and review.notices
+    review.tell(review.ask(3).assign(Verdict="no"))
+    assert len(pd.read_csv(made.table)) == 13
+
+
+def test_a_review_does_not_write_over_a_later_search(made, tmp_path):
+    write_search(made.result, 800, [tmp_path / f"{name}.wav" for name in "abcd"])
+    with pytest.raises(InputError, match="has run again"):
+        made.review.save()
