@@ -94,9 +94,18 @@ class DecodedFrames(Frames):
             self.length += block.samples
 
 
+class _ForFFmpeg(io.FileIO):
+    def seek(self, position: int, whence: int = io.SEEK_SET, /) -> int:
+        """A damaged header can send FFmpeg anywhere, and PyAV would print the exception."""
+        try:
+            return super().seek(position, whence)
+        except OSError:
+            return -1
+
+
 def _container(file: BinaryIO) -> InputContainer:
     # Without a name FFmpeg goes by content, and without protocols a playlist can open nothing.
-    nameless = io.FileIO(file.fileno(), closefd=False)
+    nameless = _ForFFmpeg(file.fileno(), closefd=False)
     options = {"protocol_whitelist": "none"}
     if (layout := wav_layout(Path(file.name))) and layout.is_unfinished:
         options["ignore_length"] = "1"
