@@ -1,13 +1,17 @@
 """Checks and prints every setting of the next run, defaults included. `make repro` starts so."""
 
-import sys
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML
 
 from fiveshot.challenge.submission.meta import SubmissionSettings
 from fiveshot.core.devices import device_name, use_device
+from fiveshot.core.errors import InputError
 from fiveshot.core.settings import Settings
 from fiveshot.methods.adaptive.training.learner import AdaptiveTraining
 from fiveshot.methods.catalogue import METHODS
@@ -23,6 +27,7 @@ from project.training_time import training_seconds
 from stages.package import handed_in
 from stages.prepare_data import DataSettings
 
+WIDTH = 100
 TRAINING_SETTINGS: dict[str, type[Settings]] = {
     "classifiers": ClassifierTraining,
     "metric_networks": MetricTraining,
@@ -65,10 +70,29 @@ def print_settings(training: dict[str, Settings]) -> None:
         **{f"systems.{name}": system_settings(name) for name in stage.systems()},
         "repeats": stage.param("repeats"),
     }
-    writer = YAML(typ="safe", pure=True)
-    writer.default_flow_style, writer.width = None, 100
-    writer.representer.sort_base_mapping_type_on_output = False
-    writer.dump(sections, sys.stdout)
+    for name, values in sections.items():
+        for line in lines(name, values):
+            print(textwrap.fill(line, WIDTH, subsequent_indent="    ", break_on_hyphens=False))
+
+
+def lines(name: str, values: Any) -> Iterator[str]:
+    """One for each mapping, under the dotted name that `dvc exp run -S` takes."""
+    if not isinstance(values, dict):
+        yield f"{name}: {values}"
+        return
+    inner = {key: value for key, value in values.items() if isinstance(value, dict)}
+    shown = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+    if plain := [f"{key}={shown(value)}" for key, value in values.items() if key not in inner]:
+        yield f"{name}: {' '.join(plain)}".replace('"', "")
+    for key, value in inner.items():
+        yield from lines(f"{name}.{key}", value)
+
+
+def check_sections() -> None:
+    """A section that someone added for a stage of their own is named in dvc.yaml."""
+    words = set(re.findall(r"\w+", Path("dvc.yaml").read_text(encoding="utf-8")))
+    if unknown := [key for key in stage.param() if key not in {*words, "workers", "device"}]:
+        raise InputError(f"{stage.origin(str(unknown[0]))}: no such setting")
 
 
 def print_duration(training: dict[str, Settings]) -> None:
@@ -79,6 +103,7 @@ def print_duration(training: dict[str, Settings]) -> None:
 
 
 def main() -> None:
+    check_sections()
     use_device(stage.device())
     print_settings(training := training_settings())
     systems, known = stage.systems(), len(stage.param("systems"))

@@ -117,7 +117,7 @@ def test_a_release_says_its_plan_and_trains_only_what_is_selected(project):
     plan, _, run = project.first_run.partition("Running stage")
     assert "Length: full\nDevice: " in plan
     assert re.search(r"takes roughly \d+ (s|min) here: masked", plan)
-    assert re.search(r"classifiers.masked:\n(  .*\n)*  epochs: 3.0\n(  .*\n)*  batch: 48", plan)
+    assert re.search(r"classifiers.masked: .* epochs=3.0 batch=48", " ".join(plan.split()))
     training = [name for name in stages_in(project.first_run) if name.startswith(("train", "ext"))]
     assert training == ["extract_features@pcen", "train_base@masked", "train_generator@masked"]
     assert re.search(r"step \d+ of \d+: loss .*, held out loss .* to go", run)

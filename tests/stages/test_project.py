@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-from ruamel.yaml import YAML
 
 from fiveshot import InputError
 from fiveshot.challenge.releases.archives import RELEASES
@@ -18,7 +17,8 @@ from tools import set_param, show_plan
 @pytest.fixture(autouse=True)
 def params(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ROOT / "params.yaml", tmp_path)
+    for name in ("params.yaml", "dvc.yaml"):
+        shutil.copy(ROOT / name, tmp_path)
     return tmp_path / "params.yaml"
 
 
@@ -57,17 +57,22 @@ def test_a_wrong_choice_is_refused_and_not_kept(params):
     assert params.read_text() == before
 
 
-@pytest.mark.parametrize("length", stage.LENGTHS)
-def test_the_projects_own_settings_are_valid(length, capsys):
+@pytest.mark.parametrize(("length", "episodes"), [("quick", 400), ("full", 60_000)])
+def test_the_projects_own_settings_are_valid(length, episodes, capsys):
     set_param.main("length", length)
+    show_plan.check_sections()
     show_plan.print_settings(show_plan.training_settings())
-    shown = YAML(typ="safe").load(capsys.readouterr().out)
-    assert {f"systems.{name}" for name in stage.systems()} < shown.keys()
+    shown = capsys.readouterr().out
+    assert all(f"systems.{name}.decoding: threshold=" in shown for name in stage.systems())
+    assert f"episodes={episodes} novel_classes=5" in shown
 
 
-def test_a_misspelt_setting_is_named_before_anything_runs(params):
-    params.write_text(params.read_text().replace("threshold:", "treshold:"))
-    with pytest.raises(InputError, match=r"^params.yaml: systems.adaptive.decoding.treshold: no"):
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("threshold", "systems.adaptive.decoding.treshold"), ("length", "lenght")]
+)
+def test_a_misspelt_setting_is_named_before_anything_runs(params, right, wrong):
+    params.write_text(params.read_text().replace(f"{right}:", f"{wrong.split('.')[-1]}:"))
+    with pytest.raises(InputError, match=rf"^params.yaml: {wrong}: no such setting$"):
         show_plan.main()
 
 
