@@ -2,20 +2,19 @@
 
 import hashlib
 import threading
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from fiveshot.audio.measurements import COLUMNS as MEASUREMENTS
 from fiveshot.audio.measurements import measure
 from fiveshot.audio.samples import Audio
 from fiveshot.audio.source import OnDisk, Source, opened
 from fiveshot.core.errors import InputError
-from fiveshot.core.intervals import overlaps
+from fiveshot.core.intervals import as_intervals, overlaps
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.progress import Advance, ignore
 from fiveshot.core.tensor_file import Tensors
@@ -30,9 +29,19 @@ from fiveshot.survey.target_file import TargetFile
 
 # Where nobody drew bounds, a call is measured this far beyond its shots' own frequencies.
 MEASURING_MARGIN = 2
+MARK_COLUMNS = ["Label", "Channel", "IsPositive", "IsComplete", "Starttime", "Endtime"]
 
 _loading = threading.Lock()
 _methods: dict[str, Method] = {}
+
+
+class _Mark(NamedTuple):
+    label: str
+    channel: int
+    is_positive: bool
+    is_complete: bool
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)
@@ -69,9 +78,17 @@ class Job:
     def _model_digest(self) -> str:
         return self.target.model.digest
 
+    @cached_property
+    def _marks(self) -> dict[str, list[_Mark]]:
+        """By recording. Filtering a table for each would cost a short one more than its scan."""
+        marks = defaultdict(list)
+        for key, *mark in self.target.marks[["Identity", *MARK_COLUMNS]].itertuples(index=False):
+            marks[key].append(_Mark(*mark))
+        return marks
+
     def run(self, source: Source, on_share: Advance = ignore) -> Findings:
         key = identity(source)
-        marks = self.target.marks[self.target.marks["Identity"] == key]
+        marks = self._marks.get(key, [])
         parts, channels = [], self._channels(source)
         for channel in channels:
             own = OnDisk(source.path, channel) if isinstance(source, OnDisk) else source
@@ -97,7 +114,7 @@ class Job:
         # A recorder without the shots' channel is searched in what it has.
         return [self.target.channel if count >= (self.target.channel or 1) else None]
 
-    def _facts(self, audio: Audio, marks: pd.DataFrame) -> dict[str, Any]:
+    def _facts(self, audio: Audio, marks: list[_Mark]) -> dict[str, Any]:
         top_hz, notices, unheard = audio.rate / 2, list(audio.notices), []
         for label, (low, high) in self.target.bands_hz.items():
             call = f"{label or 'the call'} ({low:.0f} to {high:.0f} Hz)"
@@ -119,13 +136,14 @@ class Job:
         }
 
     def _candidates(
-        self, audio: Audio, label: str, channel: int, marks: pd.DataFrame, on_share: Advance
+        self, audio: Audio, label: str, channel: int, marks: list[_Mark], on_share: Advance
     ) -> Tensors:
         target, method = self.target.targets[label], _method(self.target.model, self._model_digest)
-        if channel:
-            marks = marks[marks["Channel"].isin([0, channel])]
+        marks = [
+            m for m in marks if m.label == label and (m.channel in (0, channel) or not channel)
+        ]
         scores = scan(method, target, audio, _marked_until(marks, label), on_share)
-        events = _unmarked(decode(scores, target.shot_seconds, self.decoding), marks, label)
+        events = _unmarked(decode(scores, target.shot_seconds, self.decoding), marks)
         low, high = self.target.bands_hz[label]
         band_hz = target.band_hz or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
         size = target.shot_features.shape[1]
@@ -134,20 +152,20 @@ class Job:
             "scores": events.scores,
             "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
             "channels": np.full(len(events), channel, np.int16),
-            "measurements": measure(audio, events.times, band_hz)[MEASUREMENTS].to_numpy(),
+            "measurements": measure(audio, events.times, band_hz).to_numpy(),
             "features": events.features[:, :size].reshape(len(events), size).astype(np.float16),
         }
 
 
-def _marked_until(marks: pd.DataFrame, label: str) -> float:
+def _marked_until(marks: list[_Mark], label: str) -> float:
     """Where the marking is complete, only what follows it is searched."""
-    is_complete = (marks["Label"] == label) & marks["IsPositive"] & marks["IsComplete"]
-    return float(marks["Endtime"].to_numpy()[is_complete].max(initial=0))
+    ends = (m.end for m in marks if m.label == label and m.is_positive and m.is_complete)
+    return max(ends, default=0.0)
 
 
-def _unmarked(events: Events, marks: pd.DataFrame, label: str) -> Events:
+def _unmarked(events: Events, marks: list[_Mark]) -> Events:
     """Without those whose middle is in a mark: the person has judged them already."""
-    spans = marks.loc[marks["Label"] == label, ["Starttime", "Endtime"]].to_numpy()
+    spans = as_intervals([(mark.start, mark.end) for mark in marks])
     return events[~overlaps(np.c_[events.middles, events.middles], spans)]
 
 
