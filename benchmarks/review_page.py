@@ -73,7 +73,7 @@ def main() -> None:
     rows = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        for candidates in map(int, sys.argv[1:] or [100_000]):
+        for candidates in map(int, sys.argv[1:] or ["100000"]):
             with TemporaryDirectory() as name:
                 page = browser.new_page(viewport={"width": 1440, "height": 860})
                 rows.append(measure(Path(name), candidates, page))

@@ -30,7 +30,7 @@ def test_the_calls_band_and_not_the_rate_sets_the_speed(band_hz, rate, words):
     clip = playable(AudioArray(tone(hz, rate, 2 * speed), rate), 0, 2 * speed, speed)
     assert len(clip.samples) == pytest.approx(2 * PLAYBACK_RATE, abs=1)
     assert pitch(clip.samples) == pytest.approx(hz * speed, abs=1)
-    assert 200 <= pitch(clip.samples) <= 12_000
+    assert 299 <= pitch(clip.samples) <= 12_000
 
 
 @pytest.mark.parametrize("level", [1e-4, 0.3])

@@ -153,6 +153,11 @@ def test_two_tabs_lose_nothing(page, result, stop):
     press(other, "zz")
     expect(other.locator("#count-yes")).to_have_text("2 yes")
     assert list(stored(result)["Verdict"]) == ["yes", "yes"]
+    press(other, "u")
+    expect(other.locator("#count-unsure")).to_have_text("1 unsure")
+    press(page, "z")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    assert sorted(stored(result)["Verdict"]) == ["unsure", "yes"]
 
 
 def test_a_moved_recording_and_a_stopped_server_get_plain_messages(page, result, stop):

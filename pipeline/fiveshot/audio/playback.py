@@ -13,7 +13,7 @@ from fiveshot.core.arrays import Floats
 PLAYBACK_RATE = 32_000
 PEAK_LEVEL = 0.7
 # What a laptop's speakers give and an adult's ears take.
-LOWEST_HEARD_HZ, HIGHEST_HEARD_HZ = 200, 12_000
+LOWEST_HEARD_HZ, HIGHEST_HEARD_HZ = 300, 12_000
 # Ten is the factor that bat workers' ears know.
 SLOWER = (1 / 2, 1 / 10, 1 / 20)
 FASTER = (2, 4, 8, 16, 32)
@@ -43,7 +43,7 @@ def speed_for(band_hz: tuple[float, float]) -> float:
     if middle_hz > HIGHEST_HEARD_HZ:
         return next((s for s in SLOWER if s * middle_hz <= HIGHEST_HEARD_HZ * 0.75), SLOWER[-1])
     if middle_hz < LOWEST_HEARD_HZ:
-        return next((s for s in FASTER if s * middle_hz >= LOWEST_HEARD_HZ * 1.5), FASTER[-1])
+        return next((s for s in FASTER if s * middle_hz >= LOWEST_HEARD_HZ), FASTER[-1])
     return 1
 
 

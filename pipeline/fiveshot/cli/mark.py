@@ -50,4 +50,4 @@ def mark(
     command = quote(["fiveshot", "detect", str(audio), "--shots", str(output), "-o", "found.csv"])
     serve(PageServer("mark.html", Marking(sources, table, command).routes(), port), no_browser)
     if count := len(table.shots()):
-        typer.echo(f"\n{output} holds {count} shot{'s' * (count > 1)}. Next: {command}")
+        typer.echo(f"{output} holds {count} shot{'s' * (count > 1)}. Next: {command}")

@@ -16,3 +16,5 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the pa
 def serve(server: "PageServer", no_browser: bool) -> None:
     typer.echo(f"The page is at {server.address}\nPress Ctrl+C here when you are done.")
     server.run(open_browser=not no_browser)
+    # Ends the line on which the terminal shows ^C.
+    typer.echo()

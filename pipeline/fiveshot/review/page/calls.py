@@ -36,7 +36,7 @@ class Calls:
         """The one row that this box is, or has been corrected to. Empty if it is gone."""
         rows = self.of(box.label, box.recording)
         overlaps = iou(np.array([box.start, box.end]), rows[["Starttime", "Endtime"]].to_numpy())
-        return rows.iloc[[overlaps.argmax()] if (overlaps > 0).any() else []]
+        return rows.iloc[[int(overlaps.argmax())] if (overlaps > 0).any() else []]
 
     def as_row(self, box: Box) -> dict[str, Any]:
         return {

@@ -43,6 +43,7 @@ class BatchQuestion(Labelled):
 class Judgement(Question):
     box: Box
     verdict: VerdictWord
+    undoes: VerdictWord = ""
 
 
 class Boxes(Question):
@@ -123,10 +124,11 @@ class Reviewing:
 
     def _verdict(self, judgement: Judgement) -> dict[str, str]:
         """Says what verdict it replaced, which may be another tab's, for an undo to put back."""
-        row = self._calls.nearest(box := judgement.box)
-        previous = row["Verdict"][(row["Starttime"] - box.start).abs() < 1e-5]
-        self._tell(box, judgement.verdict)
-        return {"previous": next(iter(previous), "")}
+        previous = next(iter(self._calls.nearest(judgement.box)["Verdict"]), "")
+        if judgement.undoes and judgement.undoes != previous:
+            raise InputError("That verdict was changed elsewhere since, so it is left as it is.")
+        self._tell(judgement.box, judgement.verdict)
+        return {"previous": previous}
 
     def _edit(self, edit: Edit) -> dict[str, Any] | None:
         before, after = edit.before, edit.after

@@ -2,7 +2,8 @@
 
 import { button, element } from "./dom.js";
 
-const NEWS_MILLISECONDS = 5000;
+const MILLISECONDS_TO_NOTICE = 3000;
+const MILLISECONDS_PER_LETTER = 70;
 const line = element(".message", { role: "alert", hidden: true });
 document.body.append(line);
 let timer;
@@ -12,7 +13,8 @@ function show(text, isProblem) {
   line.replaceChildren(element("span", {}, text), button(".quiet", "Dismiss", "", dismiss));
   line.classList.toggle("problem", isProblem);
   line.hidden = false;
-  if (!isProblem) timer = setTimeout(dismiss, NEWS_MILLISECONDS);
+  if (isProblem) return;
+  timer = setTimeout(dismiss, MILLISECONDS_TO_NOTICE + MILLISECONDS_PER_LETTER * text.length);
 }
 
 const dismiss = () => (line.hidden = true);

@@ -96,6 +96,7 @@ labelPicker.onchange = () => load(judging.batch?.question.mode ?? "teach");
 for (const tab of tabs) tab.onclick = () => load(tab.dataset.mode);
 byId("previous").onclick = () => judging.turnPage(-1);
 byId("next").onclick = () => judging.turnPage(1);
+byId("play-shot").onclick = everywhere.s;
 byId("undo").onclick = undo;
 byId("write").onclick = write;
 byId("help").onclick = () => byId("keys").showModal();

@@ -76,14 +76,14 @@ export class Context {
   judge(verdict) {
     const box = this.view.selected;
     if (!box || verdict === box.verdict) return;
-    const send = async (word) => {
-      const { previous } = await post("verdict", { box, verdict: word });
+    const send = async (word, undoes) => {
+      const { previous } = await post("verdict", { box, verdict: word, undoes });
       await this.view.refresh(box);
       return previous;
     };
     return this.view.perform(async () => {
       const previous = await send(verdict);
-      return () => send(previous);
+      return () => send(previous, verdict);
     });
   }
 }

@@ -40,8 +40,7 @@ export class Judging {
   async refresh() {
     await settled();
     const { batch } = this;
-    const calls = await post("current", { boxes: batch.cards.map((card) => card.call) });
-    batch.cards.forEach((card, i) => card.update(calls[i]));
+    await this.#update(batch);
     if (batch !== this.batch || !this.grid.current?.isDone) return;
     const next = this.grid.nextAfter(this.grid.current);
     return next ? this.grid.focus(next) : this.turnPage(1);
@@ -76,18 +75,23 @@ export class Judging {
 
   #save(batch, card, verdict) {
     const { call } = card;
-    const send = (word) => post("verdict", { box: call, verdict: word });
+    const send = (word, undoes) => post("verdict", { box: call, verdict: word, undoes });
     card.verdict = verdict;
     return perform(async () => {
       const { previous } = await send(verdict);
       return async () => {
-        await send(previous);
-        card.verdict = previous;
+        await send(previous, verdict);
+        await this.#update(batch);
         this.#latest = null;
         await this.shots.show(batch.question.label);
         this.#show(batch, card);
       };
     });
+  }
+
+  async #update({ cards }) {
+    const calls = await post("current", { boxes: cards.map((card) => card.call) });
+    cards.forEach((card, i) => card.update(calls[i]));
   }
 
   #show(batch, current) {
