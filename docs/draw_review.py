@@ -3,6 +3,7 @@
 The verdicts come from the season's own table of calls. Chromium must be on the PATH.
 """
 
+import io
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from fiveshot.core.intervals import iou
@@ -39,9 +41,9 @@ with TemporaryDirectory() as name, sync_playwright() as playwright:
     subprocess.run([sys.executable, "-m", "fiveshot", *detect], cwd=folder, check=True)
     review = Review(folder / "season.csv", real_time=True)
     calls = pd.read_csv(folder / "season_calls.csv")
-    for _ in range(3):
+    for _ in range(5):
         review.tell(judged(review.ask(BATCH), calls))
-    review.tell(judged(review.sample(2 * BATCH), calls))
+    review.tell(judged(review.sample(5 * BATCH), calls))
     verdicts = judged(review.ask(BATCH), calls)["Verdict"][:4]
 
     server = PageServer("review.html", Reviewing(review, "season.csv", list).routes())
@@ -52,5 +54,9 @@ with TemporaryDirectory() as name, sync_playwright() as playwright:
     expect(page.locator(".field img:visible")).to_have_count(BATCH + 5, timeout=60_000)
     for verdict in verdicts:
         page.keyboard.press(verdict[0])
-    expect(page.locator("#verdicts")).to_have_text(f"{5 * BATCH + 4} verdicts", timeout=60_000)
-    page.screenshot(path=Path(__file__).with_name("review.png"))
+    expect(page.locator("#verdicts")).to_have_text(f"{10 * BATCH + 4} verdicts", timeout=60_000)
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    # A palette makes the file a third of the size.
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=10, dither=Image.Dither.NONE).save(
+        Path(__file__).with_name("review.png"), optimize=True
+    )

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from audio_files import guano, write_wav
 from fiveshot.audio.source import OnDisk
 from fiveshot.core.errors import InputError
 from fiveshot.review.page import recordings
@@ -166,3 +167,19 @@ def test_a_table_that_could_not_be_kept_whole_is_refused(cli, night, tmp_path, c
 def test_mark_refuses_what_is_no_recording(cli, tmp_path):
     assert "holds no recordings" in cli("mark", tmp_path).stderr
     assert "no such audio file" in cli("mark", tmp_path / "gone.wav").stderr
+
+
+def test_a_slowed_recording_is_shown_in_real_time_and_written_in_its_own(tmp_path):
+    path, table = tmp_path / "bat.wav", ShotsFile(tmp_path / "shots.csv")
+    write_wav(path, np.zeros(75_000, np.int16), 25_000, after=guano(TE=10))
+    marking = Marking({path.name: OnDisk(path)}, table, "")
+    with (
+        running("mark.html", marking.routes()) as (address, _),
+        httpx.Client(base_url=address, trust_env=False) as client,
+    ):
+        client.post("edit", json={"after": STRETCH})
+        assert table.shots() == [Shot("bat.wav", 1, 2, "", (3000, 5000))]
+        (shown,) = client.get("marks").json()
+        assert shown.items() >= STRETCH.items()
+        client.post("edit", json={"before": shown})
+        assert table.shots() == []

@@ -145,6 +145,7 @@ def test_a_box_is_corrected_and_a_missed_call_drawn_in_the_recording(page, resul
 def test_two_tabs_lose_nothing(page, result, stop):
     other = page.context.new_page()
     other.goto(page.url)
+    expect(other.locator(".card")).to_have_count(6)
     press(page, "yy")
     counts(page, 2)
     press(other, ["ArrowRight", "n", "n"])

@@ -61,12 +61,16 @@ function listMarks(marks) {
     .map((mark) => [JSON.stringify(mark), mark]);
   thumbnails = new Map(latest.map(([key, mark]) => [key, thumbnails.get(key) ?? thumbnail(mark)]));
   byId("shots").replaceChildren(...thumbnails.values());
-  const labels = new Set(marks.map((mark) => mark.label));
-  byId("labels").replaceChildren(...[...labels].map((text) => new Option(text)));
+  const labels = new Map();
+  for (const mark of marks) labels.set(mark.label, (labels.get(mark.label) ?? 0) + 1);
+  const tally = [...labels].map(([text, count]) => `${count} ${text || "without a label"}`);
+  byId("tally").textContent =
+    labels.size > 1 ? `${tally.join(", ")}. Each label is a sound of its own.` : "";
+  byId("labels").replaceChildren(...[...labels.keys()].map((text) => new Option(text)));
   byId("count").textContent = marks.length ? counted(marks.length, "shot") : "No shots yet";
   byId("saved").textContent = marks.length ? `Saved in ${setup.table}` : "";
-  byId("advice").hidden = marks.length >= ENOUGH;
-  byId("next").hidden = marks.length < ENOUGH;
+  byId("advice").hidden = Math.max(...labels.values()) >= ENOUGH;
+  byId("next").hidden = !byId("advice").hidden;
 }
 
 const remove = () => view.selected && view.edit(view.selected, null);
