@@ -108,7 +108,7 @@ def test_relearning_finds_calls_that_were_never_candidates(cli, night, tmp_path,
     result, drawn = tmp_path / "found.csv", tmp_path / "drawn.csv"
     command = ("detect", night.path, "--shots", night.table, "-o", result)
     assert "needs teaching verdicts" in cli(*command, "--relearn").stderr
-    pd.DataFrame(night.others[:6], columns=TIMES).to_csv(drawn, index=False)
+    pd.DataFrame(night.others[:6], columns=TIMES).assign(Verdict="yes").to_csv(drawn, index=False)
 
     def proposed():
         boxes = Review(result).search.candidates[TIMES].to_numpy()

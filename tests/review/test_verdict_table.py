@@ -30,6 +30,8 @@ def test_verdicts_are_on_disk_at_once_and_can_be_changed_and_withdrawn(made):
     pd.testing.assert_frame_equal(Review(made.result).events(), made.review.events())
     made.review.tell(told.assign(Verdict="N"))
     assert pd.read_csv(made.table)["Verdict"].tolist() == ["no"] * 10
+    made.review.tell(told.assign(Verdict=None))
+    assert len(verdicts_of(made.review)) == 10
     made.review.tell(told.assign(Verdict=""))
     pd.testing.assert_frame_equal(Review(made.result).events(), before)
 
@@ -67,12 +69,12 @@ def test_the_table_may_be_edited_in_a_spreadsheet_and_keeps_its_notes(made, save
     made.review.correct(box(50.1, 50.4).iloc[0], 50.35, 50.55)
     expected, table = verdicts_of(made.review), pd.read_csv(made.table)
     table = table.assign(
-        Notes=["Käuzchen, maybe"] + [""] * 13, Verdict=table["Verdict"].str.upper()
+        Notes=["-Käuzchen, maybe"] + [""] * 13, Verdict=table["Verdict"].str.upper()
     )
     table[::-1].rename(columns=str.lower).to_csv(made.table, index=False, **saved)
     assert verdicts_of(made.review) == expected
     made.teach(10)
-    assert pd.read_csv(made.table)["notes"].dropna().tolist() == ["Käuzchen, maybe"]
+    assert pd.read_csv(made.table)["notes"].dropna().tolist() == ["-Käuzchen, maybe"]
     assert set(expected) < set(verdicts_of(made.review))
 
 
@@ -144,6 +146,17 @@ def test_verdicts_come_from_an_edited_result(tmp_path, name, separator, labels):
     ]
     with pytest.raises(InputError, match="was edited"):
         review.save()
+
+
+def test_a_row_added_among_the_detectors_is_a_call_but_a_bare_list_says_nothing(made, tmp_path):
+    (path := tmp_path / "a.txt").write_text("0.1\t0.4\tdetection\n0.6\t0.9\tdetection\n")
+    with pytest.raises(InputError, match="has no verdicts"):
+        made.review.tell(path)
+    path.write_text("0.1\t0.4\tdetection\n0.6\t0.9\tno\n")
+    made.review.tell(path)
+    path.write_text("Starttime,Endtime,Confidence\n1.1,1.4,0.9\n1.45,1.55,\n")
+    made.review.tell(path)
+    assert [row[1::2] for row in verdicts_of(made.review)] == [(0.6, "no"), (1.45, "yes")]
 
 
 def test_verdicts_follow_recordings_into_other_folders(made, tmp_path):

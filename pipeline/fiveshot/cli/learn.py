@@ -49,7 +49,7 @@ def learn(
     OwnFiles(output, force=force).check(
         [output], filter(None, [audio, review, model, *(shots or [])])
     )
-    earlier = _reviewed_target(review) if review else target
+    earlier = _reviewed_target(review).only(label) if review else target
     learnt = shot.speaking_detector(model, device).learn(
         audio or Path(),
         shots or None,

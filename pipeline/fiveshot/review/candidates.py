@@ -7,8 +7,9 @@ import pandas as pd
 
 from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.core.intervals import iou
-from fiveshot.review.placing import NOWHERE, SAME_SOUND, Placer
+from fiveshot.review.placing import SAME_SOUND, Placer
 from fiveshot.review.precision import turns
+from fiveshot.review.sameness import NOWHERE
 from fiveshot.review.verdict_table import BAND, TIMES, Purpose
 from fiveshot.survey.results import standing_events
 from fiveshot.survey.search import Search
@@ -27,14 +28,15 @@ def in_force(placed: pd.DataFrame) -> pd.DataFrame:
     rows = placed[placed["Recording"] != NOWHERE]
     rows = rows.drop_duplicates(["Recording", "Sound", "Channel", *TIMES], keep="last")
     shared = rows[rows["Candidate"].duplicated(keep=False) & (rows["Candidate"] != NOWHERE)]
-    overruled, apart = [], []
+    overruled: list[int] = []
+    apart: list[int] = []
     for _, rivals in shared.groupby("Candidate"):
         boxes = rivals[TIMES].to_numpy()
         for position, index in enumerate(rivals.index[:-1]):
             is_same = iou(boxes[position + 1 :], boxes[position]).max() > SAME_SOUND
             (overruled if is_same else apart).append(index)
     rows = rows.drop(overruled)
-    rows.loc[apart, "Candidate"] = NOWHERE
+    rows.loc[rows.index.isin(apart), "Candidate"] = NOWHERE
     purposes = np.where(rows["Purpose"] == Purpose.SAMPLE, Purpose.SAMPLE, Purpose.TEACHING)
     return rows.assign(Purpose=purposes)
 

@@ -11,14 +11,13 @@ import pandas as pd
 
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import iou, matching_pairs
-from fiveshot.review.sameness import labels_meant, short_id
+from fiveshot.review.sameness import NOWHERE, short_id, sounds_meant
 from fiveshot.review.verdict_table import BAND, FOUND, TIMES
 from fiveshot.survey.search import Search
 from fiveshot.tables.recordings import Recordings
 
 # Above these IoUs two boxes are around one sound, and are one box but for rounding.
 SAME_SOUND, SAME_BOX = 0.3, 0.9
-NOWHERE = -1
 
 
 def found_boxes(rows: pd.DataFrame) -> Intervals:
@@ -43,12 +42,12 @@ class Placer:
 
         A drawn call's candidate is NOWHERE, and all three are for a verdict that fits nothing.
         """
-        labels = pd.Index(labels_meant(rows, self._search.target), object)
-        sound, recording = pd.Index(self._search.labels).get_indexer(labels), self.recordings(rows)
+        sound, recording = sounds_meant(rows, self._search.target), self.recordings(rows)
         placed = self.rescaled(rows, 1 / self.expansions[recording])
-        is_inside = placed["Starttime"].to_numpy() < self._seconds[recording]
-        fits = is_inside & (placed["Endtime"] > placed["Starttime"]) & (rows["Verdict"] != "")
-        fits = fits.to_numpy() & (sound != NOWHERE) & (recording != NOWHERE)
+        placed["Channel"] *= self._search.options.each_channel
+        starts, ends = placed[TIMES].to_numpy().T
+        fits = (starts < ends) & (starts < self._seconds[recording]) & (rows["Verdict"] != "")
+        fits = np.asarray(fits) & (sound != NOWHERE) & (recording != NOWHERE)
         placed = placed.assign(Recording=recording, Sound=sound, Candidate=NOWHERE, Overlap=0.0)
         placed.loc[fits, "Candidate"], placed.loc[fits, "Overlap"] = self.nearest(placed[fits])
         fits = fits & ~self._is_other_audio(placed)
@@ -58,7 +57,7 @@ class Placer:
     def recordings(self, rows: pd.DataFrame, table: Path | None = None) -> Integers:
         """By name and content; failing that by content, as folders get renamed; then by name."""
         names, ids = rows["Audiofilename"], rows["AudioId"].to_numpy()
-        found = self._search.recordings.index.get_indexer(pd.Index(names, object))
+        found = self._search.recordings.index.get_indexer(pd.Index(names))
         for row in np.flatnonzero((ids != "") & ((found < 0) | (ids != self.audio_ids[found]))):
             found[row] = self._by_audio_id.get(ids[row], found[row])
         if (is_lost := found == NOWHERE).any():

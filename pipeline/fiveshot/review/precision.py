@@ -60,8 +60,8 @@ def estimate(drawn: pd.Series, confirmed: int, unconfirmed: int) -> Precision | 
     fewest_wrong = _fewest(len(drawn), size, wrong) - int(is_no.sum())
     low, high = np.clip([fewest_right, unconfirmed - fewest_wrong], 0, unconfirmed)
     likely = np.clip(unconfirmed * right / (right + wrong), low, high)
-    shares = (confirmed + np.array([likely, low, high])) / (confirmed + unconfirmed)
-    return Precision(*shares.tolist(), checked=right + wrong)
+    shares = (float(confirmed + count) / (confirmed + unconfirmed) for count in (likely, low, high))
+    return Precision._make([*shares, right + wrong])
 
 
 def _sample_size(is_asked: Flags) -> int:

@@ -15,9 +15,9 @@ from fiveshot.review import telling
 from fiveshot.review.advice import Advice, advise
 from fiveshot.review.candidates import Candidates
 from fiveshot.review.lessons import Lessons
-from fiveshot.review.placing import NOWHERE, Placer
+from fiveshot.review.placing import Placer
 from fiveshot.review.precision import Precision
-from fiveshot.review.sameness import refuse_other_shots
+from fiveshot.review.sameness import NOWHERE, refuse_other_shots
 from fiveshot.review.standing import Standing
 from fiveshot.review.verdict_table import BAND, FOUND, NO_VERDICTS, Purpose, VerdictTable
 from fiveshot.survey.publishing import Reviewed, publish

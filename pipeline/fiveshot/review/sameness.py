@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fiveshot.core.arrays import Flags
+from fiveshot.core.arrays import Flags, Integers
 from fiveshot.core.errors import InputError
 from fiveshot.review.verdict_table import VerdictTable
 from fiveshot.survey.target_file import TargetFile
@@ -15,6 +15,7 @@ from fiveshot.tables.labels import UNLABELLED
 from fiveshot.tables.names import key
 
 SHOTS_NAMED = 5
+NOWHERE = -1
 
 
 def short_id(text: str, letters: int) -> str:
@@ -31,24 +32,24 @@ def _words(target: TargetFile) -> dict[str, list[str]]:
     return ids
 
 
-def labels_meant(rows: pd.DataFrame, target: TargetFile) -> list[str | None]:
-    """The target's label that each verdict is about, or None if it is about another sound.
+def sounds_meant(rows: pd.DataFrame, target: TargetFile) -> Integers:
+    """The number of the label that each verdict is about, or NOWHERE if it is about another sound.
 
     A label is the same sound as long as it keeps one of its shots, whatever it is called by then.
     """
     ids = _words(target)
 
-    def meant(label: str, shots_id: str) -> str | None:
+    def meant(label: str, shots_id: str) -> int:
         given = set(shots_id.split())
         same = [own for own in target.targets if not given or given.intersection(ids[own])]
         named = [own for own in same if key(own or UNLABELLED) == key(label or UNLABELLED)]
         if not named and len(same) == 1 and (given or key(label) in ("", UNLABELLED)):
-            return same[0]
-        return next(iter(named), None)
+            named = same
+        return list(target.targets).index(named[0]) if named else NOWHERE
 
     pairs = list(zip(rows["Label"], rows["ShotsId"], strict=True))
     answers = {pair: meant(*pair) for pair in set(pairs)}
-    return [answers[pair] for pair in pairs]
+    return np.array([answers[pair] for pair in pairs], int)
 
 
 def shots_ids(target: TargetFile) -> dict[str, str]:
@@ -76,5 +77,5 @@ def adopt(table: VerdictTable, target: TargetFile) -> None:
 
 def _are_doubtful(rows: pd.DataFrame, target: TargetFile) -> Flags:
     """A label that is still there, but with none of its shots, may be the same sound or not."""
-    is_lost = np.array([label is None for label in labels_meant(rows, target)], bool)
-    return is_lost & rows["Label"].map(key).isin(set(map(key, target.targets))).to_numpy()
+    is_lost = sounds_meant(rows, target) == NOWHERE
+    return np.asarray(is_lost & rows["Label"].map(key).isin(set(map(key, target.targets))))

@@ -9,7 +9,7 @@ from fiveshot.core.arrays import Flags, Integers
 from fiveshot.review import precision
 from fiveshot.review.candidates import CERTAIN, Candidates, in_force
 from fiveshot.review.lessons import Lessons
-from fiveshot.review.placing import NOWHERE
+from fiveshot.review.sameness import NOWHERE
 from fiveshot.review.verdict_table import Purpose
 from fiveshot.tables.verdicts import Verdict
 

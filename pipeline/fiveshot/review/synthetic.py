@@ -56,7 +56,11 @@ def write_search(
             "measurements": np.tile(list(MEASURED.values()), (len(rows), 1)),
             "features": features(kinds),
         }
-        facts = {"Seconds": (len(rows) + 1) * SLOT_SECONDS, "SearchedFrom": 0.0, "Rate": 8000}
+        facts: dict[str, object] = {
+            "Seconds": (len(rows) + 1) * SLOT_SECONDS,
+            "SearchedFrom": 0.0,
+            "Rate": 8000,
+        }
         facts |= {"Expansion": 1, "Identity": f"{seed} {path.name}", "Unheard": [], "Notices": []}
         store.keep(key := str(number), findings := Findings(facts, columns))
         name = path.relative_to(paths[0].parent).as_posix()

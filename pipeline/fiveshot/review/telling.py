@@ -9,8 +9,8 @@ import pandas as pd
 
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import iou
-from fiveshot.review.placing import NOWHERE, SAME_BOX, Placer, found_boxes
-from fiveshot.review.sameness import labels_meant, shots_ids
+from fiveshot.review.placing import SAME_BOX, Placer, found_boxes
+from fiveshot.review.sameness import NOWHERE, shots_ids, sounds_meant
 from fiveshot.review.verdict_table import (
     BAND,
     COLUMN_TYPES,
@@ -24,10 +24,11 @@ from fiveshot.review.verdict_table import (
 from fiveshot.survey.search import Search
 from fiveshot.tables.layout import Layout
 from fiveshot.tables.marks import read_marks
-from fiveshot.tables.verdicts import answered, said_by
+from fiveshot.tables.verdicts import Verdict, answered, said_by
 
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """Rows whose verdict is missing are left out, since only an empty text withdraws one."""
     if missing := [name for name in NEEDED if name not in frame]:
         raise InputError(f"the verdicts need the column {missing[0]}")
     places = [f"the verdicts, row {number + 1}" for number in range(len(frame))]
@@ -39,18 +40,20 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     for place, word in zip(places, words, strict=True):
         if word and not answered(word):
             raise InputError(f"{place}: {word!r} is not yes, no or unsure")
-    return as_verdicts(rows.assign(Verdict=[str(answered(word) or "") for word in words]))
+    rows = rows.assign(Verdict=[str(answered(word) or "") for word in words])
+    return as_verdicts(rows[frame["Verdict"].notna().to_numpy()])
 
 
 def from_table(path: Path, layout: Layout | None = None) -> pd.DataFrame:
     """The judged rows of a result that was edited elsewhere, and any calls that were added."""
-    marks = []
-    for mark in read_marks(path, layout).marks:
+    marks, read = [], read_marks(path, layout).marks
+    has_confidences = not np.isnan([mark.confidence for mark in read]).all()
+    for mark in read:
         if not mark.is_judged and (verdict := said_by(mark.label)):
             mark = replace(mark, label="", verdict=verdict, is_judged=True)
-        # No detector wrote a row without a confidence, so a person drew it.
-        if mark.has_times and not mark.is_judged and np.isnan(mark.confidence):
-            mark = replace(mark, verdict=mark.verdict or answered("yes"), is_judged=True)
+        # Among a detector's rows, one without a confidence was drawn by a person.
+        if has_confidences and np.isnan(mark.confidence) and not mark.is_judged:
+            mark = replace(mark, verdict=Verdict.YES, is_judged=True)
         if mark.has_times and mark.is_judged:
             marks.append(mark)
     if not marks:
@@ -82,8 +85,7 @@ def checked(
     refuse(starts >= seconds, "{Starttime:g} s is after the end of the recording")
 
     told = told.assign(Channel=told["Channel"] * search.options.each_channel)
-    labels = pd.Index(labels_meant(told, search.target), object)
-    sound = pd.Index(search.labels).get_indexer(labels)
+    sound = sounds_meant(told, search.target)
     known = ", ".join(map(repr, search.labels)).replace("{", "{{").replace("}", "}}")
     refuse((sound == NOWHERE) & (told["Label"] != ""), f"the label {{Label!r}} is not {known}")
     if (sound == NOWHERE).any():

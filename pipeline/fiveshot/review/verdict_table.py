@@ -15,12 +15,10 @@ import pandas as pd
 from fiveshot.core.errors import InputError
 from fiveshot.core.outputs import replacing
 from fiveshot.survey.store import Store
-from fiveshot.tables.exports import render_events
-from fiveshot.tables.formats import Format
 from fiveshot.tables.layout import NO_COLUMN, Layout, Role
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import read_marks
-from fiveshot.tables.names import from_cell, is_missing, key
+from fiveshot.tables.names import as_cell, from_cell, is_missing, key, legible
 from fiveshot.tables.sheets import read_sheet
 
 
@@ -66,7 +64,7 @@ NEEDED = ["Audiofilename", "Starttime", "Endtime", "Verdict"]
 
 def as_verdicts(rows: pd.DataFrame) -> pd.DataFrame:
     """With every column of the table, in its type."""
-    blanks = {object: "", float: np.nan, int: 0}
+    blanks: dict[type, str | float] = {object: "", float: np.nan, int: 0}
     columns = {
         name: rows[name].astype(object).fillna(blanks[kind]) if name in rows else blanks[kind]
         for name, kind in COLUMN_TYPES.items()
@@ -113,12 +111,16 @@ class VerdictTable:
             yield
 
     def write(self, rows: pd.DataFrame) -> None:
-        table = rows.drop(columns="Place").round(dict.fromkeys(FOUND, 6))
-        table["Channel"] = table["Channel"].where(table["Channel"] > 0)
         groups = ["Label"], ["Channel"], FOUND
         unused = [name for names in groups if not rows[names[-1]].any() for name in names]
+        table = rows.round(dict.fromkeys([*TIMES, *FOUND], 6) | dict.fromkeys(BAND, 1)).assign(
+            Audiofilename=rows["Audiofilename"].map(as_cell),
+            Label=rows["Label"].map(as_cell),
+            Channel=rows["Channel"].replace(0, ""),
+        )
+        text = table.drop(columns=["Place", *unused]).to_csv(index=False, lineterminator="\n")
         with replacing(self.path.resolve()) as partial, partial.open("wb") as file:
-            file.write(render_events(table.drop(columns=unused), Format.CSV))
+            file.write(legible(text).encode("utf-8" if text.isascii() else "utf-8-sig"))
             file.flush()
             os.fsync(file.fileno())
 
