@@ -14,7 +14,7 @@ import pandas as pd
 from fiveshot import Review
 from fiveshot.core.arrays import Flags
 from fiveshot.core.printing import print_table
-from fiveshot.review.synthetic import write_search
+from made_up_search import write_search
 
 KEY = ["Audiofilename", "Starttime"]
 SIZES, BATCH = (500, 5000), 10

@@ -18,7 +18,7 @@ import pandas as pd
 
 from fiveshot import Review
 from fiveshot.core.printing import print_table
-from fiveshot.review.synthetic import write_search
+from made_up_search import write_search
 
 BATCH, REPEATS, VERDICTS = 6, 3, (30, 100, 1000)
 

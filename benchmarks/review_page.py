@@ -21,7 +21,7 @@ from fiveshot.core.printing import print_table
 from fiveshot.review.page.reviewing import BATCH, Reviewing
 from fiveshot.review.page.server import PageServer
 from fiveshot.review.review import Review
-from fiveshot.review.synthetic import PER_RECORDING, SLOT_SECONDS, write_search
+from made_up_search import PER_RECORDING, SLOT_SECONDS, write_search
 
 RATE, BATCHES = 48_000, 10
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]

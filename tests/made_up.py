@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fiveshot import Review
-from fiveshot.review.synthetic import write_search
+from made_up_search import write_search
 
 KEY = ["Audiofilename", "Starttime"]
 

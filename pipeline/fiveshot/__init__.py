@@ -7,14 +7,16 @@ if TYPE_CHECKING:
     from fiveshot.core.errors import InputError
     from fiveshot.detector import Detector
     from fiveshot.review.review import Review
+    from fiveshot.survey.evaluation.evaluate import evaluate
     from fiveshot.survey.target_file import TargetFile
 
-__all__ = ["Detector", "InputError", "Review", "TargetFile"]
+__all__ = ["Detector", "InputError", "Review", "TargetFile", "evaluate"]
 _HOMES = {
     "Detector": "fiveshot.detector",
     "InputError": "fiveshot.core.errors",
     "Review": "fiveshot.review.review",
     "TargetFile": "fiveshot.survey.target_file",
+    "evaluate": "fiveshot.survey.evaluation.evaluate",
 }
 
 

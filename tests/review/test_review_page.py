@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from chromium import browser, page  # noqa: F401
 from fiveshot.review.page.reviewing import Reviewing
 from fiveshot.review.review import Review
-from fiveshot.review.synthetic import write_search
+from made_up_search import write_search
 from serving import drag, running
 
 # ruff: noqa: F811

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from fiveshot import InputError, Review
-from fiveshot.review.synthetic import write_search
 from fiveshot.survey.options import Outputs
 from made_up import MadeUp, verdicts_of
+from made_up_search import write_search
 
 
 @pytest.fixture

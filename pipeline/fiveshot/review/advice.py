@@ -26,7 +26,7 @@ def advise(standing: Standing, sounds: list[int]) -> Advice:
     if wanted and not precision:
         return Advice("teach", f"Give {wanted} more yes or no; the first verdicts teach most.")
     if not (is_open & table["IsEvent"]).any():
-        return Advice("stop", "Every event has a verdict. More teaching may find missed calls.")
+        return Advice("stop", "Every detection has a verdict. More teaching may find missed calls.")
     if not precision:
         return Advice("sample", "Now judge the random sample, to measure the precision.")
     if precision.high < GOOD_PRECISION:

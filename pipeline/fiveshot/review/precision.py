@@ -36,7 +36,7 @@ class Precision(NamedTuple):
     def __str__(self) -> str:
         return (
             f"precision {self.estimate:.0%} (95% interval {self.low:.0%} to {self.high:.0%},"
-            f" from {self.checked} random events)"
+            f" from {self.checked} random detections)"
         )
 
 
