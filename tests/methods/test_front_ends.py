@@ -4,8 +4,6 @@ import pytest
 import soundfile
 
 from fiveshot.audio.samples import AudioArray
-from fiveshot.methods.adaptive.front_end.bands import BandPower, BandSettings, Scale, log_levels
-from fiveshot.methods.adaptive.front_end.levels import Levels, attuned
 from fiveshot.methods.patches.front_end import mel
 from fiveshot.methods.patches.front_end.excerpts import official_starts, resized
 from fiveshot.methods.patches.front_end.mel import MelSettings
@@ -50,25 +48,6 @@ def test_log_mel_equals_librosa(sound):
     )
     ours = Spectrogram(AudioArray(sound, RATE), settings)
     np.testing.assert_allclose(ours[:], np.log(power + 1e-8).T, atol=2e-3)
-
-
-def test_any_stretch_of_levels_equals_its_part_of_the_whole(sound):
-    audio, scale, settings = AudioArray(sound, RATE), Scale(0.001, RATE / 2), BandSettings()
-    power = BandPower(audio, scale, settings)
-    whole, levels = (
-        log_levels(power.read(0, power.frames), settings, 1),
-        Levels(audio, scale, settings),
-    )
-    for first, last in ((0, 10), (1500, 2300), (power.frames - 40, power.frames)):
-        np.testing.assert_allclose(levels.read(first, last, 1), whole[first:last], atol=1e-4)
-
-
-@pytest.mark.parametrize(("hz", "lowest", "highest"), [(200, 800, 3000), (6000, 22_050, 22_050)])
-def test_the_ceiling_comes_down_to_a_low_call_only(hz, lowest, highest):
-    samples = np.random.default_rng(0).normal(0, 0.05, 5 * RATE)
-    samples[2 * RATE :][: RATE // 2] += 0.1 * librosa.tone(hz, sr=RATE, length=RATE // 2)
-    scale, _ = attuned(AudioArray(samples, RATE), np.array([[2, 2.5]]), None, BandSettings())
-    assert lowest <= scale.ceiling_hz <= highest
 
 
 def test_patches_by_hand():

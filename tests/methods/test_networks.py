@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pytest
 import torch
 from torch import tensor
@@ -9,13 +8,6 @@ from fiveshot import InputError
 from fiveshot.core import model_file as file
 from fiveshot.core.model_file import ModelFile
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
-from fiveshot.methods.adaptive.network.frame_encoder import Frames
-from fiveshot.methods.adaptive.network.locator import (
-    AdaptiveNetwork,
-    AdaptiveNetworkSettings,
-    Support,
-    event_frames,
-)
 from fiveshot.methods.dfsl.network import DfslNetwork, DfslSettings, WeightGenerator
 from fiveshot.methods.metric.networks import METRIC_NETWORKS
 from fiveshot.methods.patches.network.encoders import Encoder, EncoderSettings
@@ -127,22 +119,6 @@ def test_relation_by_hand():
     assert network.probability(first[0], second[0], query).item() == pytest.approx(expected)
     loss = network.loss(tensor([[0.8, 0.4]]), tensor([0]))
     assert loss.item() == pytest.approx((0.2**2 + 0.4**2) / 2)
-
-
-def test_the_adaptive_head_is_class_balanced_ridge_regression():
-    from sklearn.linear_model import Ridge
-
-    torch.manual_seed(0)
-    network = AdaptiveNetwork(AdaptiveNetworkSettings(), 64).requires_grad_(False)
-    frames = Frames(torch.randn(50, 240) / 15, torch.randn(50, 16))
-    _, reach, shot = event_frames(tensor([[0.0, 4], [10, 16]]))
-    head = network.fit(Support(frames[:10], reach, shot, frames[10:]))
-    inputs = torch.cat([frames.embeddings, network.silence])
-    weights = np.r_[[1 / 16] * 4, [1 / 24] * 6, [0.5 / 41] * 41]
-    ridge = Ridge(math.exp(-5)).fit(inputs, [1] * 10 + [-1] * 41, weights)
-    np.testing.assert_allclose(
-        network.cues(head, frames)[:, 0], ridge.predict(inputs[:50]), atol=1e-3
-    )
 
 
 def test_the_bundled_model_is_small_and_survives_a_round_trip(tmp_path):

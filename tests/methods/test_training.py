@@ -2,12 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
-from fiveshot.methods.adaptive.front_end.bands import BandSettings
-from fiveshot.methods.adaptive.training.learner import AdaptiveTraining, train_adaptive
-from fiveshot.methods.adaptive.training.recorded_scenes import RecordedScenes
-from fiveshot.methods.adaptive.training.scene_episodes import EpisodeSettings, SceneEpisodes
 from fiveshot.methods.baselines.official_segments import official_patch
 from fiveshot.methods.dfsl.classifier import ClassifierTraining, train_classifier
 from fiveshot.methods.dfsl.generator import GeneratorTraining, train_generator
@@ -15,7 +10,6 @@ from fiveshot.methods.metric.training import MetricTraining, train_metric
 from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.network.encoders import EncoderSettings
 from fiveshot.methods.patches.training.events import EventBank, MaskingSettings, masked
-from fiveshot.simulation.scenes import Scene, SceneSettings
 from fiveshot.training.loop import Run
 
 CNN = EncoderSettings(kind="cnn", pooled=(1, 2))
@@ -102,45 +96,3 @@ def test_the_official_segment_repeats_a_short_event_with_its_margin():
         2,
         3,
     ]
-
-
-def test_an_episode_depends_on_its_number_alone_and_keeps_shots_out_of_the_query():
-    def episodes():
-        return SceneEpisodes((0,), EpisodeSettings(scenes_in_play=4), BandSettings())
-
-    in_order = episodes()
-    drawn = [in_order[number] for number in range(12)]
-    assert torch.equal(drawn[9].levels, episodes()[9].levels)
-    for episode in drawn:
-        middles = episode.shots.mean(1).long()
-        assert not (episode.is_query[middles] | episode.is_gap[middles]).any()
-
-
-def test_episodes_are_cut_from_recorded_events_that_overlap():
-    def chorus(rng, beats, settings):
-        starts = np.sort(rng.uniform(0, 7, 40))
-        calls = np.c_[starts, starts + rng.uniform(0.05, 0.3, 40)]
-        return Scene(rng.standard_normal(32_000, np.float32), 4000, calls, np.empty((0, 2)))
-
-    settings = EpisodeSettings(recorded_share=1, scenes_in_play=2)
-    episodes = SceneEpisodes((0,), settings, BandSettings(), chorus)
-    for episode in (episodes[number] for number in range(40)):
-        assert not episode.is_gap[episode.shots.mean(1).long()].any()
-
-
-def test_recorded_scenes_keep_their_labels_on_their_calls(demo):
-    scenes, rng = RecordedScenes(demo / "Training_Set"), np.random.default_rng(0)
-    for _ in range(5):
-        scene = scenes._own_calls(rng, 80)
-        spans = np.round(scene.targets * scene.rate).astype(int)
-        inside = np.concatenate([scene.samples[a:b] for a, b in spans])
-        just_before = np.concatenate([scene.samples[max(0, a - 1000) : a] for a, _ in spans])
-        assert inside.std() > 1.3 * just_before.std()
-    assert all(np.isfinite(scenes(rng, 80, SceneSettings()).samples).all() for _ in range(6))
-
-
-def test_the_adaptive_network_learns_from_scratch():
-    episodes = EpisodeSettings(frames=256, call_samples=(300, 600), scenes_in_play=40)
-    settings = AdaptiveTraining(steps=40, rounds=1, held_out_batches=6, episodes=episodes)
-    _, curve = train_adaptive(settings, Run(0))
-    assert curve["held_out_loss"].iloc[-1] < 0.8 * curve["held_out_loss"].iloc[0]

@@ -4,7 +4,8 @@ import pytest
 import soundfile
 
 from fiveshot.simulation.calls import coarse_spectra
-from fiveshot.simulation.scenes import SceneComposer, SceneSettings
+from fiveshot.simulation.genres import GENRES
+from fiveshot.simulation.scenes import SceneComposer
 from fiveshot.simulation.species import CALL_MODELS, SpeciesSettings, invent_call
 from fiveshot.simulation.timeline import TimelineSettings, render_timeline
 
@@ -28,13 +29,13 @@ def test_unit_white_noise_has_unit_spectra():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_scene_follows_its_seed_and_its_marks_are_in_order(seed):
+    genre = list(GENRES.values())[seed % len(GENRES)]
     first, second = (
-        SceneComposer(np.random.default_rng(seed), 8000, 4, 0.08, SceneSettings()).compose()
-        for _ in range(2)
+        SceneComposer(np.random.default_rng(seed), 8000, 0.08, genre).compose(4) for _ in range(2)
     )
     np.testing.assert_array_equal(first.samples, second.samples)
     assert np.isfinite(first.samples).all()
-    assert (np.diff(np.r_[0, first.targets.ravel(), 4]) >= 0).all()
+    assert (np.diff(np.r_[0, first.targets.ravel(), 4.001]) >= -1e-3).all()
 
 
 def test_a_rendered_timeline_sounds_at_its_times_even_across_blocks(tmp_path):

@@ -15,8 +15,8 @@ from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import Call, Variation
 from fiveshot.simulation.chance import Range, log_normal, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, background
-from fiveshot.simulation.scenes import Utterance, mix
 from fiveshot.simulation.species import CALL_MODELS, SpeciesSettings, invent_call
+from fiveshot.simulation.voices import Utterance, mix
 
 NOISE = NoiseSettings(gust_db=(-8, 0), gust_swing_db=(1, 3), chorus_probability=0, knock_db=(3, 10))
 NOISE_BEAT_SECONDS = 0.5

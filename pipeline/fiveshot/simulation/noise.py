@@ -1,7 +1,7 @@
 """The named noise models, and what the air and the recorder do to a scene.
 
-Levels are in dB above `hiss`, which is white noise of unit variance. Times are in `beats`, the
-length of a typical target call in samples, so that one set of settings serves every time scale.
+Levels are in dB above `hiss`, which is white noise of unit variance. A setting in `lengths` is a
+multiple of a typical target call's, so that one set of settings serves every time scale.
 """
 
 import numpy as np
@@ -19,18 +19,19 @@ class NoiseSettings(Settings):
     gust_bands: Range = (0, 3)
     gust_db: Range = (-8, 14)
     gust_swing_db: Range = (1, 9)
-    gust_beats: Range = (0.15, 12)
+    gust_lengths: Range = (0.15, 12)
     chorus_probability: float = 0.3
     chorus_db: Range = (3, 28)
     hum_probability: float = 0.15
     hum_db: Range = (0, 25)
     knock_probability: float = 0.4
-    knocks_per_beat: Range = (0.02, 1.5)
+    knocks_per_length: Range = (0.02, 1.5)
     knock_db: Range = (3, 35)
+    knock_lengths: Range = (0.01, 0.3)
     gain_step_probability: float = 0.2
     gain_step_db: float = 5
     echo_probability: float = 0.7
-    echo_beats: Range = (0.05, 1)
+    echo_lengths: Range = (0.05, 1)
     echo_db: Range = (-25, 3)
     clipping_probability: float = 0.08
     low_pass_probability: float = 0.15
@@ -62,9 +63,9 @@ def noise_band(rng: Generator, length: int, octaves: Range) -> Floats:
     return scipy.fft.irfft(spectrum, size, norm="ortho")[:length] / np.float32(2**0.5)
 
 
-def gusts(rng: Generator, length: int, beat: float, settings: NoiseSettings) -> Floats:
+def gusts(rng: Generator, length: int, call_samples: float, settings: NoiseSettings) -> Floats:
     """Wind, waves or traffic: a wide band that swells and fades."""
-    knots = 2 + int(length / (beat * log_uniform(rng, settings.gust_beats)))
+    knots = 2 + int(length / (call_samples * log_uniform(rng, settings.gust_lengths)))
     swing = uniform(rng, settings.gust_swing_db) * rng.standard_normal(knots)
     gains = 10 ** ((uniform(rng, settings.gust_db) + swing) / 20)
     envelope = np.interp(np.arange(length), np.linspace(0, length, knots), gains)
@@ -88,13 +89,16 @@ def hum(rng: Generator, length: int, settings: NoiseSettings) -> Floats:
     return (np.exp(2 * tone) - 2.3) * amplitude(uniform(rng, settings.hum_db) - 26)
 
 
-def knocks(rng: Generator, length: int, beat: float, settings: NoiseSettings) -> Floats:
+def knocks(rng: Generator, length: int, call_samples: float, settings: NoiseSettings) -> Floats:
     """Rain, twigs, shrimp or handling: sudden bursts that die away."""
     sound = np.zeros(length, np.float32)
-    material = noise_band(rng, max(64, round(4 * beat)), (0.7, 8))
-    level, decay = uniform(rng, settings.knock_db), beat * log_uniform(rng, (0.01, 0.3))
-    rate = log_uniform(rng, settings.knocks_per_beat)
-    for start in rng.integers(0, length, 1 + rng.poisson(rate * length / beat)):
+    material = noise_band(rng, max(64, round(4 * call_samples)), (0.7, 8))
+    level, decay = (
+        uniform(rng, settings.knock_db),
+        call_samples * log_uniform(rng, settings.knock_lengths),
+    )
+    rate = log_uniform(rng, settings.knocks_per_length)
+    for start in rng.integers(0, length, 1 + rng.poisson(rate * length / call_samples)):
         size = min(length - start, len(material) // 2, 4 + int(5 * decay * log_normal(rng, 0.5)))
         burst = material[rng.integers(len(material) // 2) :][:size]
         fade = np.exp(np.linspace(0, -5, size, dtype=np.float32))
@@ -102,25 +106,25 @@ def knocks(rng: Generator, length: int, beat: float, settings: NoiseSettings) ->
     return sound
 
 
-def background(rng: Generator, length: int, beat: float, settings: NoiseSettings) -> Floats:
+def background(rng: Generator, length: int, call_samples: float, settings: NoiseSettings) -> Floats:
     """Hiss and a random choice of the other models."""
     sound = hiss(rng, length)
     for _ in range(int(uniform(rng, settings.gust_bands))):
-        sound += gusts(rng, length, beat, settings)
+        sound += gusts(rng, length, call_samples, settings)
     if happens(rng, settings.chorus_probability):
         sound += chorus(rng, length, settings)
     if happens(rng, settings.hum_probability):
         sound += hum(rng, length, settings)
     if happens(rng, settings.knock_probability):
-        sound += knocks(rng, length, beat, settings)
+        sound += knocks(rng, length, call_samples, settings)
     return sound
 
 
-def echoed(rng: Generator, sound: Floats, beat: float, settings: NoiseSettings) -> Floats:
+def echoed(rng: Generator, sound: Floats, call_samples: float, settings: NoiseSettings) -> Floats:
     """The sound with a diffuse tail and one distinct reflection."""
     if not happens(rng, settings.echo_probability):
         return sound
-    size = 8 + int(3 * beat * log_uniform(rng, settings.echo_beats))
+    size = 8 + int(3 * call_samples * log_uniform(rng, settings.echo_lengths))
     response = hiss(rng, size) * np.exp(np.linspace(0, -6, size, dtype=np.float32))
     response[rng.integers(size // 2)] += np.linalg.norm(response) * rng.random()
     response *= amplitude(uniform(rng, settings.echo_db)) / np.linalg.norm(response)
@@ -129,7 +133,14 @@ def echoed(rng: Generator, sound: Floats, beat: float, settings: NoiseSettings) 
     return wet[: len(sound)]
 
 
-def recorded(rng: Generator, sound: Floats, beat: float, settings: NoiseSettings) -> Floats:
+def coloured(rng: Generator, sound: Floats, settings: NoiseSettings) -> Floats:
+    """The sound through another microphone, with its own gain and its own boost of the bass."""
+    feedback = np.float32([1, log_uniform(rng, (0.03, 1)) - 1])
+    bass: Floats = scipy.signal.lfilter(np.float32([log_uniform(rng, (0.05, 1))]), feedback, sound)
+    return (sound + bass) * amplitude(rng.normal(0, settings.gain_step_db / 2))
+
+
+def recorded(rng: Generator, sound: Floats, call_samples: float, settings: NoiseSettings) -> Floats:
     """The sound after gain changes, clipping, a codec's low-pass filter and dropouts."""
     sound = sound.copy()
     if happens(rng, settings.gain_step_probability):
@@ -143,5 +154,5 @@ def recorded(rng: Generator, sound: Floats, beat: float, settings: NoiseSettings
         sound = scipy.signal.sosfilt(sections.astype(np.float32), sound)
     if happens(rng, settings.dropout_probability):
         start = rng.integers(len(sound))
-        sound[start : start + int(beat * log_uniform(rng, (0.3, 4)))] = 0
+        sound[start : start + int(call_samples * log_uniform(rng, (0.3, 4)))] = 0
     return sound

@@ -18,7 +18,7 @@ from fiveshot.core.arrays import Floats
 from fiveshot.simulation.calls import FILTER_OCTAVES, Call, Syllable, Variation
 from fiveshot.simulation.chance import uniform
 from fiveshot.simulation.noise import NoiseSettings, background
-from fiveshot.simulation.scenes import Utterance, mix
+from fiveshot.simulation.voices import Utterance, mix
 
 RECORDINGS, SHOTS, CALLS = "season", "season_shots.csv", "season_calls.csv"
 LABEL = "owl"

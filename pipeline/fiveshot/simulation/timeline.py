@@ -15,8 +15,8 @@ from fiveshot.core.settings import Settings
 from fiveshot.simulation.calls import Call, Variation, coarse_spectra
 from fiveshot.simulation.chance import Range, log_uniform, uniform
 from fiveshot.simulation.noise import NoiseSettings, at_hiss_level, background, hiss
-from fiveshot.simulation.scenes import Utterance, mix
 from fiveshot.simulation.species import CALL_MODELS, SpeciesSettings, invent_call
+from fiveshot.simulation.voices import Utterance, mix
 
 BLOCK_SECONDS = 60
 # A call that is longer than this on average is a drone, like a mosquito's.

@@ -1,56 +1,112 @@
-"""The adaptive encoder, for one set of shots."""
+"""The encoder, tuned to one target."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.ndimage import uniform_filter1d
+from torch import Tensor
+from torch.nn.functional import pad
 
-from fiveshot.core.arrays import Floats, Integers
+from fiveshot.core import stopping
+from fiveshot.core.arrays import Flags, Floats, Integers
+from fiveshot.methods.adaptive.detection.quiet import is_worth_hearing
+from fiveshot.methods.adaptive.front_end.bands import Scale
+from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL
 from fiveshot.methods.adaptive.front_end.levels import Levels
-from fiveshot.methods.adaptive.network.frame_encoder import (
-    ENCODER_CONTEXT,
-    FrameEncoder,
-    Frames,
-    shot_profile,
-)
+from fiveshot.methods.adaptive.network.frame_encoder import ENCODER_CONTEXT, FrameEncoder, Frames
+from fiveshot.methods.adaptive.network.templates import PATCH_FRAMES, Templates
 
 # Small enough for the encoder's activations to stay in the processor's cache.
-ENCODER_FRAMES = 1024
-LOUD_BANDS = 4
-SMOOTHING_FRAMES = 5
+ENCODER_FRAMES = 1000
+LENGTH_STEP = 64
 
 
-class ShotEncoder:
-    """The encoder, told the shots' peak power and their spectrum, (2, bands)."""
+@dataclass(frozen=True)
+class Tuning:
+    """How the front end and the encoder are set for one target."""
 
-    def __init__(self, encoder: FrameEncoder, peak: float, profile: Floats) -> None:
-        self._encoder, self.peak, self.profile = encoder, peak, profile
-        self.device = next(encoder.parameters()).device
-        self._profile = torch.tensor(profile, device=self.device)
+    scale: Scale
+    templates: Templates
+    quiet_limits: Tensor
+    """(about bands,): the levels below which a frame holds nothing to hear."""
 
-    @classmethod
-    def following(
-        cls, encoder: FrameEncoder, shots: Sequence[tuple[Levels, Integers]]
-    ) -> "ShotEncoder":
-        """From each recording's levels, with the (first, last) frames of its shots."""
-        peak = max(levels.peak(spans) for levels, spans in shots if len(spans))
-        heard = [levels.read(*span, peak) for levels, spans in shots for span in spans.tolist()]
-        return cls(encoder, peak, shot_profile(torch.from_numpy(np.concatenate(heard))).numpy())
 
-    def loudness(self, levels: Levels, first: int, last: int) -> Floats:
-        """Each frame's level in its loudest few bands, smoothed a little."""
-        loudest = np.sort(levels.read(first, last, self.peak))[:, -LOUD_BANDS:].mean(axis=1)
-        return uniform_filter1d(loudest, SMOOTHING_FRAMES)
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive frames, of which only those near a sound were encoded."""
 
-    def encode(self, levels: Levels, first: int, last: int) -> Frames:
-        """Frames `first` to `last`, as they would come out of encoding the whole recording."""
-        start, stop = max(0, first - ENCODER_CONTEXT), min(levels.frames, last + ENCODER_CONTEXT)
-        values = torch.from_numpy(levels.read(start, stop, self.peak)).to(self.device)
-        parts = []
-        for at in range(first - start, last - start, ENCODER_FRAMES):
+    encoded: Frames
+    rows: Tensor
+    """(frames,): each frame's row of `encoded`. A quiet one has that of the last before it."""
+    is_encoded: Flags
+    """(frames,)"""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Flags | Integers) -> Frames:
+        return self.encoded[self.rows[torch.from_numpy(index)]]
+
+    @staticmethod
+    def join(parts: Sequence["Stretch"]) -> "Stretch":
+        firsts = np.cumsum([0] + [len(part.encoded) for part in parts[:-1]])
+        return Stretch(
+            Frames.join([part.encoded for part in parts]),
+            torch.cat([part.rows + first for part, first in zip(parts, firsts, strict=True)]),
+            np.concatenate([part.is_encoded for part in parts]),
+        )
+
+
+@dataclass(frozen=True)
+class TargetEncoder:
+    network: FrameEncoder
+    tuning: Tuning
+
+    @property
+    def device(self) -> torch.device:
+        return self.tuning.quiet_limits.device
+
+    def encode(self, levels: Levels, spans: Integers) -> list[Frames]:
+        """Each span of (first, last) frames, as it would come out of the whole recording."""
+        if not len(spans):
+            return []
+        values, inside = _excerpts([(levels, spans)], ENCODER_CONTEXT)
+        frames = self._encoded(values)
+        return [frames[torch.arange(first, last)] for first, last in inside.tolist()]
+
+    def skim(self, levels: Floats) -> Stretch:
+        """Encode levels (frames, planes, bands), passing over what is quiet."""
+        is_heard = is_worth_hearing(levels, self.tuning.quiet_limits.cpu().numpy())
+        rows = torch.from_numpy(is_heard.cumsum() - 1).to(self.device)
+        return Stretch(self._encoded(levels[is_heard]), rows, is_heard)
+
+    def _encoded(self, levels: Floats) -> Frames:
+        stopping.check()
+        values, parts = torch.from_numpy(levels).to(self.device), []
+        for at in range(0, len(values), ENCODER_FRAMES):
             lead = min(at, ENCODER_CONTEXT)
-            piece = values[None, at - lead : at + ENCODER_FRAMES + ENCODER_CONTEXT]
-            count = min(ENCODER_FRAMES, last - start - at)
-            parts.append(self._encoder(piece, self._profile[None])[0][lead : lead + count])
+            piece = values[at - lead : at + ENCODER_FRAMES + ENCODER_CONTEXT]
+            # A convolution is planned anew for each length that it meets, so lengths are few.
+            padding = (0, 0, 0, 0, 0, -len(piece) % LENGTH_STEP)
+            frames = self.network(pad(piece, padding, value=NOISE_LEVEL), self.tuning.templates)
+            parts.append(frames[lead : min(len(piece), lead + ENCODER_FRAMES)])
         return Frames.join(parts)
+
+
+def cut_templates(shots: Sequence[tuple[Levels, Integers]], device: torch.device) -> Templates:
+    """From the levels of some recordings, each with its shots' (first, last) frames."""
+    values, inside = _excerpts(shots, PATCH_FRAMES // 2)
+    return Templates.cut(torch.from_numpy(values).to(device), torch.from_numpy(inside))
+
+
+def _excerpts(parts: Sequence[tuple[Levels, Integers]], margin: int) -> tuple[Floats, Integers]:
+    """The levels of spans with their margins, end to end, and where the spans lie in them."""
+    excerpts = []
+    for levels, spans in parts:
+        for first, last in spans.tolist():
+            start, stop = max(0, first - margin), min(levels.frames, last + margin)
+            missing = ((start - first + margin, last + margin - stop), (0, 0), (0, 0))
+            excerpts.append(np.pad(levels.read(start, stop), missing, constant_values=NOISE_LEVEL))
+    ends = np.cumsum([len(excerpt) for excerpt in excerpts])
+    return np.concatenate(excerpts), np.c_[np.r_[0, ends[:-1]] + margin, ends - margin]

@@ -8,7 +8,6 @@ from torch import Tensor
 from torch.nn.functional import normalize, pad
 
 from fiveshot.core.arrays import Floats
-from fiveshot.core.intervals import lengths
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
 
 SIZE = 256
@@ -16,17 +15,17 @@ POOLED_CHANNELS = 48
 LENGTH_WEIGHT = 0.3
 
 
-def describe(frames: Frames, spans: Floats) -> Floats:
-    """(events, SIZE), for spans (events, 2) in frames: the whole event, and each third of it."""
+def describe(frames: Frames, spans: Floats, lengths: Floats) -> Floats:
+    """(events, SIZE), from the rows (events, 2) that each spans: its whole, thirds and length."""
     edges = np.linspace(spans[:, 0], spans[:, 1], 4, axis=1).round().astype(int)
     first = edges[:, :-1].clip(0, len(frames) - 1)
     last = edges[:, 1:].clip(first + 1, len(frames))
-    sums = pad(frames.embeddings.cpu().cumsum(0), (0, 0, 1, 0))
+    sums = pad(frames.embeddings.cpu().T.cumsum(1), (1, 0)).T
     thirds = (sums[last] - sums[first]) / torch.from_numpy(last - first)[..., None]
     views = [thirds.mean(1), thirds.flatten(1), thirds[..., -POOLED_CHANNELS:].flatten(1)]
     joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
     shortened = (joined @ _projection(joined.shape[1])).numpy()
-    return np.column_stack([shortened, LENGTH_WEIGHT * np.log(lengths(spans))]).astype(np.float16)
+    return np.column_stack([shortened, LENGTH_WEIGHT * np.log(lengths)]).astype(np.float16)
 
 
 @cache

@@ -1,42 +1,58 @@
-"""From per-frame presence and reach to candidate events that do not overlap. Units are frames."""
+"""From per-frame presence and extents to candidate events that do not overlap. Units are frames."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from fiveshot.core.arrays import Flags, Floats, Integers, ScoredIntervals
+from fiveshot.core.arrays import Flags, Floats, Integers
 
-FAINTEST_PRESENCE = 0.05
+FAINTEST_PRESENCE = 0.01
 # A candidate gives way if better ones already cover this much of it.
 MOST_COVERED = 0.3
 
 
-def propose(presence: Floats, reach: Floats) -> tuple[Integers, ScoredIntervals, Floats]:
-    """The frames that best locate an event, with their events and their ranks.
+@dataclass(frozen=True)
+class Proposals:
+    frames: Integers
+    """(events,): the frame that proposed each."""
+    spans: Floats
+    """(events, 2): start and end."""
+    scores: Floats
+    """(events,): the mean presence."""
+    ranks: Floats
+    """(events,): higher the nearer the proposing frame is to its event's middle."""
 
-    An event's score is its mean presence. A frame ranks higher the nearer it is to the middle.
-    """
-    centres = np.arange(len(presence)) + 0.5
-    starts, ends = centres - reach[:, 0], centres + reach[:, 1]
-    cumulative = np.r_[0, np.cumsum(presence, dtype=np.float64)]
-    edges = np.arange(len(cumulative))
-    scores = (np.interp(ends, edges, cumulative) - np.interp(starts, edges, cumulative)) / (
-        ends - starts
-    )
-    ranks = scores * presence * np.sqrt(reach.min(axis=1) / reach.max(axis=1))
-    padded = np.pad(ranks, 1)
-    is_peak = (ranks >= padded[:-2]) & (ranks > padded[2:]) & (scores > FAINTEST_PRESENCE)
-    frames = np.flatnonzero(is_peak)
-    return frames, np.c_[starts, ends, scores][frames], ranks[frames]
+    @classmethod
+    def of(cls, presence: Floats, extents: Floats) -> "Proposals":
+        """From the frames that locate an event better than those beside them."""
+        centres = np.arange(len(presence)) + 0.5
+        spans = np.column_stack([centres - extents[:, 0], centres + extents[:, 1]])
+        cumulative = np.r_[0, np.cumsum(presence, dtype=np.float64)]
+        before, through = np.interp(spans.T, np.arange(len(cumulative)), cumulative)
+        scores = (through - before) / extents.sum(axis=1)
+        ranks = scores * presence * np.sqrt(extents.min(axis=1) / extents.max(axis=1))
+        padded = np.pad(ranks, 1)
+        is_peak = (ranks >= padded[:-2]) & (ranks > padded[2:]) & (scores > FAINTEST_PRESENCE)
+        return cls(np.arange(len(presence)), spans, scores, ranks)[is_peak]
+
+    def __getitem__(self, index: Flags | Integers) -> "Proposals":
+        return Proposals(
+            self.frames[index], self.spans[index], self.scores[index], self.ranks[index]
+        )
+
+    def survivors(self) -> "Proposals":
+        return self[survivors(self.spans, self.ranks)]
 
 
-def survivors(events: ScoredIntervals, ranks: Floats) -> Flags:
+def survivors(spans: Floats, ranks: Floats) -> Flags:
     """Greedy suppression: best rank first, each kept unless those before it cover it."""
-    kept = np.zeros(len(events), dtype=bool)
-    if len(events) == 0:
+    kept = np.zeros(len(spans), dtype=bool)
+    if len(spans) == 0:
         return kept
-    spans = (events[:, :2].round() - events[:, 0].min().round()).astype(int)
-    covered = bytearray(spans.max() + 1)
+    frames = (spans.round() - spans.min().round()).astype(int)
+    covered = bytearray(frames.max() + 1)
     for index in np.argsort(-ranks, kind="stable"):
-        start, end = spans[index].tolist()
+        start, end = frames[index].tolist()
         length = max(1, end - start)
         if covered.count(1, start, start + length) <= MOST_COVERED * length:
             covered[start : start + length] = b"\x01" * length

@@ -1,60 +1,85 @@
-"""What the adaptive detector learns of a sound, to and from the plain data of a `Target`."""
+"""What the adaptive detector knows of one sound, and its form as plain data."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from fiveshot.core.arrays import Floats
-from fiveshot.core.tensor_file import Tensors, below, prefixed
 from fiveshot.detection.method import Target
-from fiveshot.methods.adaptive.detection.encoding import ShotEncoder
-from fiveshot.methods.adaptive.detection.features import describe
-from fiveshot.methods.adaptive.detection.support import Fit
-from fiveshot.methods.adaptive.front_end.bands import Scale
-from fiveshot.methods.adaptive.network.frame_encoder import Frames
-from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork, Head, Support
+from fiveshot.methods.adaptive.detection.encoding import Stretch, Tuning
+from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork, Head
+from fiveshot.methods.adaptive.network.support import Support
+
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True)
+class Fit:
+    support: Support
+    head: Head
+    refined: Head
+
+    def locate(self, network: AdaptiveNetwork, stretch: Stretch) -> tuple[Floats, Floats]:
+        """The presence (frames,), from 0 to 1, and the extents (frames, 2)."""
+        frames = stretch.encoded
+        cues = torch.cat([network.cues(self.head, self.support, frames), self.refined(frames)], 1)
+        summary = torch.cat([self.head.summary, self.refined.summary])
+        logits, extents = network.decode(cues[stretch.rows][None], summary[None])
+        return logits[0].sigmoid().cpu().numpy() * stretch.is_encoded, extents[0].cpu().numpy()
 
 
 @dataclass(frozen=True)
 class Learnt:
-    scale: Scale
-    encoder: ShotEncoder
-    fit: Fit
+    """It holds the support beside the heads, so that they can be fitted again with more."""
 
-    def as_target(self, shot_seconds: Floats) -> Target:
-        support, heads = self.fit.support, self.fit.heads
-        groups = {
-            "support.": {"reach": support.reach, "shot": support.shot},
-            "positives.": vars(support.positives),
-            "negatives.": vars(support.negatives),
-            **{f"head{number}.": vars(head) for number, head in enumerate(heads)},
-        }
-        tensors: Tensors = {"profile": self.encoder.profile}
-        for prefix, group in groups.items():
-            tensors |= prefixed(prefix, {name: t.cpu().numpy() for name, t in group.items()})
-        values = {
-            "scale": asdict(self.scale),
-            "peak": self.encoder.peak,
-            "density": self.fit.density,
-            "heads": len(heads),
-        }
-        ends = support.shot.bincount().cumsum(0).cpu().numpy()
-        features = describe(support.positives, np.column_stack([np.r_[0, ends[:-1]], ends]))
-        return Target(shot_seconds, self.scale.band_hz, values, tensors, features)
+    tuning: Tuning
+    fit: Fit
+    presence: Tensor
+    """(unlabelled frames,): what the first look made of each."""
+    density: float
+    """The share of time that the target seems to fill."""
 
     @classmethod
-    def of(cls, target: Target, network: AdaptiveNetwork) -> "Learnt":
-        values = target.values
-        encoder = ShotEncoder(network.encoder, values["peak"], target.tensors["profile"])
+    def of(cls, target: Target, device: torch.device) -> "Learnt":
+        return _rebuilt(cls, target, device)
 
-        def group(prefix: str) -> dict[str, Tensor]:
-            arrays = below(prefix, target.tensors).items()
-            return {name: torch.tensor(array, device=encoder.device) for name, array in arrays}
+    def as_target(self, shot_seconds: Floats, shot_features: Floats) -> Target:
+        parts = dict(_flattened(self))
+        tensors = {name: _stored(name, v) for name, v in parts.items() if isinstance(v, Tensor)}
+        values = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in parts.items()
+            if name not in tensors
+        }
+        return Target(shot_seconds, self.tuning.scale.band_hz, values, tensors, shot_features)
 
-        positives, negatives = Frames(**group("positives.")), Frames(**group("negatives."))
-        marks = group("support.")
-        support = Support(positives, marks["reach"], marks["shot"], negatives)
-        heads = [Head(**group(f"head{number}.")) for number in range(values["heads"])]
-        return cls(Scale(**values["scale"]), encoder, Fit(heads, support, values["density"]))
+
+def _flattened(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Every field of nested dataclasses, under a dotted name."""
+    for field in fields(record):
+        if is_dataclass(value := getattr(record, field.name)):
+            yield from _flattened(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, value
+
+
+def _stored(name: str, tensor: Tensor) -> NDArray[Any]:
+    # Embeddings are nearly all of a target, and need no more than half precision.
+    return np.ascontiguousarray((tensor.half() if name.endswith("embeddings") else tensor).cpu())
+
+
+def _rebuilt(kind: type[Record], target: Target, device: torch.device, prefix: str = "") -> Record:
+    def part(name: str, hint: Any) -> Any:
+        if isinstance(hint, type) and is_dataclass(hint):
+            return _rebuilt(hint, target, device, f"{name}.")
+        if hint is Tensor:
+            tensor = torch.tensor(target.tensors[name], device=device)
+            return tensor.float() if tensor.is_floating_point() else tensor
+        return tuple(value) if isinstance(value := target.values[name], list) else value
+
+    return kind(**{name: part(prefix + name, hint) for name, hint in get_type_hints(kind).items()})

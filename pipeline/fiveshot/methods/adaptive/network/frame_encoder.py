@@ -1,5 +1,6 @@
 """The adaptive network's encoder: one vector for each frame of noise-relative levels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -9,9 +10,14 @@ from torch.nn import functional
 
 from fiveshot.core.devices import fast_precision
 from fiveshot.core.settings import Settings
+from fiveshot.methods.adaptive.network.templates import CORRELATION_CONTEXT, Templates
 
 ENCODER_DILATIONS = (1, 2, 4)
-ENCODER_CONTEXT = 2 + sum(ENCODER_DILATIONS)
+# The frames to each side that a frame's encoding depends on.
+ENCODER_CONTEXT = max(2 + sum(ENCODER_DILATIONS), CORRELATION_CONTEXT)
+INPUT_PLANES = 8
+# A faint tone is judged against the mean of this many bands around it.
+RIDGE_BANDS = 7
 
 
 class FrameEncoderSettings(Settings):
@@ -26,30 +32,25 @@ class Frames:
     """What the encoder says of each frame."""
 
     embeddings: Tensor
-    """For comparing frames; shorter than unit length where there is little to hear."""
+    """(frames, size), for comparing; shorter than unit length where there is little to hear."""
     traits: Tensor
-    """For the decoder to read directly: how loud, how like an onset, and so on."""
+    """(frames, traits), for the decoder to read: how loud, how like an onset, and so on."""
+    correlations: Tensor
+    """(frames, CORRELATION_CUES), with the shots' templates."""
 
-    def __getitem__(self, index: int | slice | Tensor) -> "Frames":
-        return Frames(self.embeddings[index], self.traits[index])
+    def __getitem__(self, index: slice | Tensor) -> "Frames":
+        return Frames(self.embeddings[index], self.traits[index], self.correlations[index])
 
     def __len__(self) -> int:
         return len(self.embeddings)
 
-    def unbind(self) -> list["Frames"]:
-        return list(map(Frames, self.embeddings.unbind(), self.traits.unbind()))
-
     @staticmethod
-    def join(parts: list["Frames"]) -> "Frames":
+    def join(parts: Sequence["Frames"]) -> "Frames":
         return Frames(
             torch.cat([part.embeddings for part in parts]),
             torch.cat([part.traits for part in parts]),
+            torch.cat([part.correlations for part in parts]),
         )
-
-
-def shot_profile(levels: Tensor) -> Tensor:
-    """Two spectra of the shots' frames (frames, bands): their typical and their peak level."""
-    return torch.stack([levels.mean(0), levels.logsumexp(0) - levels.new_tensor(len(levels)).log()])
 
 
 class FrameEncoder(nn.Module):
@@ -59,7 +60,7 @@ class FrameEncoder(nn.Module):
         super().__init__()
         width = settings.channels
         self.stem = nn.Sequential(
-            nn.Conv2d(6, width // 2, 3, stride=(1, 2), padding=1),
+            nn.Conv2d(INPUT_PLANES, width // 2, 3, stride=(1, 2), padding=1),
             nn.ReLU(inplace=True),
             nn.Conv2d(width // 2, width, 3, stride=(1, 2), padding=1),
             nn.ReLU(inplace=True),
@@ -79,26 +80,35 @@ class FrameEncoder(nn.Module):
             if isinstance(layer, nn.Conv2d):
                 nn.init.kaiming_normal_(layer.weight)
 
-    def forward(self, levels: Tensor, profiles: Tensor) -> Frames:
-        """Encode levels (batch, frames, bands), given shot profiles (batch, 2, bands)."""
+    def forward(self, levels: Tensor, templates: Templates) -> Frames:
+        """Encode levels (frames, planes, bands)."""
+        planes = _planes(levels, templates.profile)
         with fast_precision(levels.device):
-            maps = self.stem(self._planes(levels, profiles))
+            maps = self.stem(planes[None].permute(0, 3, 1, 2))
             for block in self.blocks:
                 maps = maps + block(maps).relu_()
-            cells = maps.permute(0, 2, 3, 1)
-            peaks = functional.max_pool2d(maps, (1, maps.shape[3])).permute(0, 2, 3, 1).flatten(2)
-            over_bands = torch.cat([cells.mean(2), peaks], dim=-1)
+            # (frames, positions, channels). Squeezing last keeps the gradient channels-last.
+            cells = maps.permute(0, 2, 3, 1).squeeze(0)
+            peaks = functional.max_pool2d(maps, (1, maps.shape[3])).permute(0, 2, 3, 1)
+            over_bands = torch.cat([cells.mean(1), peaks.flatten(0, 2)], dim=-1)
             pooled, traits = self.pooled(over_bands).split(self._split, dim=-1)
-            joined = torch.cat([self.by_position(cells).flatten(2), 2 * pooled], dim=-1).float()
+            joined = torch.cat([self.by_position(cells).flatten(1), 2 * pooled], dim=-1).float()
         length = torch.linalg.vector_norm(joined, dim=-1, keepdim=True)
-        return Frames(joined * (length**2 + 10).rsqrt(), traits.float())
+        embeddings = joined * (length**2 + 10).rsqrt()
+        return Frames(embeddings, traits.float(), templates.correlate(levels))
 
-    @staticmethod
-    def _planes(levels: Tensor, profiles: Tensor) -> Tensor:
-        above_noise = (profiles - profiles.amin(-1, keepdim=True))[:, :, None]
-        typical, peak = (above_noise / (above_noise.amax(-1, keepdim=True) + 0.5)).unbind(1)
-        loud = levels / 4 - 0.3
-        # A frame's shape near its own peak is the same at any distance from the caller.
-        shape = (levels - levels.amax(-1, keepdim=True).clamp(min=4) + 3).relu() / 2
-        planes = [loud, (levels / 2).tanh() * 2 - 1, shape, typical - 0.3, peak - 0.3, loud * peak]
-        return torch.stack(torch.broadcast_tensors(*planes), dim=-1).permute(0, 3, 1, 2)
+
+def _planes(levels: Tensor, profile: Tensor) -> Tensor:
+    """The encoder's input, (frames, bands, INPUT_PLANES)."""
+    level, flutter = levels[:, 0], levels[:, -1] - levels[:, 0]
+    above_noise = profile - profile.amin(-1, keepdim=True)
+    typical, peak = above_noise / (above_noise.amax(-1, keepdim=True) + 0.5)
+    loud, faint = level / 4 - 0.3, (level / 2).tanh() * 2 - 1
+    # A frame's shape near its own peak is the same at any distance from the caller.
+    shape = (level - level.amax(-1, keepdim=True).clamp(min=4) + 3).relu() / 2
+    # Long frames make a faint tone clear but not loud, so small differences are magnified.
+    bands = torch.arange(level.shape[1], device=level.device)
+    is_near = ((bands[:, None] - bands).abs() <= RIDGE_BANDS // 2).float()
+    ridges = (3 * (level - level @ (is_near / is_near.sum(0)))).tanh()
+    planes = [loud, faint, shape, typical - 0.3, peak - 0.3, loud * peak, flutter.tanh(), ridges]
+    return torch.stack(torch.broadcast_tensors(*planes), dim=-1)

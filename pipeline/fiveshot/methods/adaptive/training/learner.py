@@ -1,41 +1,39 @@
 """Trains the adaptive network end to end, through its closed-form head."""
 
+import sys
+from collections.abc import Sequence
 from typing import Literal
 
 import pandas as pd
 import torch
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
+from fiveshot.core.labelled import LabelledRecording
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.weights import channels_last, weights_of, with_weights
 from fiveshot.methods.adaptive.front_end.bands import BandSettings
-from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
-from fiveshot.methods.adaptive.network.frame_encoder import shot_profile
+from fiveshot.methods.adaptive.network.frame_encoder import Frames
 from fiveshot.methods.adaptive.network.locator import (
+    REFINED_CUES,
+    REFINED_SUMMARY_CUES,
     AdaptiveNetwork,
     AdaptiveNetworkSettings,
-    Support,
-    event_frames,
 )
+from fiveshot.methods.adaptive.network.support import Support, event_frames
+from fiveshot.methods.adaptive.network.templates import Templates
+from fiveshot.methods.adaptive.training.episodes import Episode, Episodes, EpisodeSettings
 from fiveshot.methods.adaptive.training.muon import MuonWithAdam
-from fiveshot.methods.adaptive.training.scene_episodes import (
-    Episode,
-    EpisodeSettings,
-    SceneEpisodes,
-    SceneSource,
-)
+from fiveshot.methods.adaptive.training.recorded_scenes import split_scenes
 from fiveshot.training.fitting import fit
 from fiveshot.training.loop import Learner, LoopSettings, Run
 
-RIDGE_LOSS_WEIGHT = 0.3
-REACH_LOSS_WEIGHT = 0.5
+TASK = "Training the adaptive network"
+LOSS_WEIGHTS = {"presence": 0.7, "first_look": 0.3, "ridge": 0.25, "extents": 0.4}
 
 
 class AdaptiveTraining(LoopSettings):
-    """The defaults are the recipe of the bundled weights."""
-
     start: Literal["scratch", "bundled"] = "scratch"
     steps: NonNegativeInt = 26_000
     batch: PositiveInt = 4
@@ -54,14 +52,13 @@ class AdaptiveLearner(Learner[list[Episode]]):
         network: AdaptiveNetwork,
         settings: AdaptiveTraining,
         seed: int,
-        recorded: SceneSource | None,
+        recordings: Sequence[LabelledRecording] = (),
     ) -> None:
         super().__init__(network, settings.steps, settings)
-        self.is_fine_tuning = settings.start == "bundled"
         self.network, self._size = network, settings.batch
         self._episodes = [
-            SceneEpisodes((seed, held_out), settings.episodes, settings.bands, recorded)
-            for held_out in (False, True)
+            Episodes((seed, held_out), settings.episodes, settings.bands, recorded)
+            for held_out, recorded in enumerate(split_scenes(recordings))
         ]
 
     def batch(self, number: int, held_out: bool) -> list[Episode]:
@@ -76,52 +73,89 @@ class AdaptiveLearner(Learner[list[Episode]]):
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1)
 
     def measure(self, batch: list[Episode]) -> dict[str, Tensor]:
-        levels = torch.stack([episode.levels for episode in batch])
-        shots = [event_frames(episode.shots) for episode in batch]
-        profiles = torch.stack([shot_profile(levels[i, shots[i][0]]) for i in range(len(levels))])
-        encoded = self.network.encoder(levels, profiles).unbind()
+        network = self.network
+        supports, frames, cues, summaries = zip(*map(self._fitted, batch), strict=True)
+        both = torch.stack(cues), torch.stack(summaries)
+        first, first_extents = network.decode(
+            pad(both[0], (0, REFINED_CUES)), pad(both[1], (0, REFINED_SUMMARY_CUES))
+        )
+        refined = [
+            network.refine(support, presence[episode.is_unlabelled])
+            for episode, support, presence in zip(
+                batch, supports, first.detach().sigmoid(), strict=True
+            )
+        ]
+        new_cues = torch.stack([head(own) for head, own in zip(refined, frames, strict=True)])
+        second, second_extents = network.decode(
+            torch.cat([both[0], new_cues], dim=-1),
+            torch.cat([both[1], torch.stack([head.summary for head in refined])], dim=-1),
+        )
 
-        presence, reach = levels.new_zeros(levels.shape[:2]), levels.new_ones(*levels.shape[:2], 2)
-        cues, summaries = [], []
-        for i, (episode, (inside, shot_reach, shot)) in enumerate(zip(batch, shots, strict=True)):
-            in_event, event_reach, _ = event_frames(episode.events)
-            presence[i, in_event], reach[i, in_event] = 1, event_reach
-            frames = encoded[i]
-            unlabelled = None if episode.is_complete else frames[episode.is_query]
-            gaps = frames[episode.is_gap]
-            head = self.network.fit(Support(frames[inside], shot_reach, shot, gaps, unlabelled))
-            cues.append(self.network.cues(head, frames))
-            summaries.append(head.summary)
-        all_cues = torch.stack(cues)
-        logits, predicted = self.network.decode(all_cues, torch.stack(summaries))
-
-        is_query = torch.stack([episode.is_query for episode in batch]).float()
-        overlap = torch.minimum(predicted, reach).sum(-1) / torch.maximum(predicted, reach).sum(-1)
-        # Events are what gets counted, so a short one weighs nearly as much as a long one.
-        in_query_event = is_query * presence / reach.sum(-1).sqrt()
-
-        def presence_loss(scores: Tensor) -> Tensor:
-            total = binary_cross_entropy_with_logits(scores, presence, is_query, reduction="sum")
-            return total / is_query.sum().clamp(min=1)
-
+        truth = _Truth(batch)
         losses = {
-            "presence": presence_loss(logits),
-            "ridge": presence_loss(4 * all_cues[..., 0]),
-            "reach": ((1 - overlap) * in_query_event).sum() / in_query_event.sum().clamp(min=1),
+            "presence": truth.presence_loss(second),
+            "first_look": truth.presence_loss(first),
+            "ridge": truth.presence_loss(4 * both[0][..., 0]),
+            "extents": truth.extents_loss(first_extents) / 3 + truth.extents_loss(second_extents),
         }
-        extra = RIDGE_LOSS_WEIGHT * losses["ridge"] + REACH_LOSS_WEIGHT * losses["reach"]
-        return {"loss": losses["presence"] + extra, **losses}
+        loss = torch.stack([LOSS_WEIGHTS[name] * value for name, value in losses.items()]).sum()
+        return {"loss": loss, **losses}
+
+    def _fitted(self, episode: Episode) -> tuple[Support, Frames, Tensor, Tensor]:
+        """The episode's support and frames, and its head's cues and summary."""
+        templates = Templates.cut(episode.levels, episode.shots)
+        frames = self.network.encoder(episode.levels, templates)
+        inside, extents, shot = event_frames(episode.shots)
+        negatives, unlabelled = frames[episode.is_negative], frames[episode.is_unlabelled]
+        support = Support(frames[inside], extents, shot, negatives, unlabelled, episode.is_complete)
+        head = self.network.fit(support, templates)
+        return support, frames, self.network.cues(head, support, frames), head.summary
+
+
+class _Truth:
+    """What the decoder should say of a batch, and how far its answers are from that."""
+
+    def __init__(self, batch: list[Episode]) -> None:
+        self._is_query = torch.stack([episode.is_query for episode in batch]).float()
+        self._presence = torch.zeros_like(self._is_query)
+        self._extents = self._presence.new_ones(*self._presence.shape, 2)
+        for row, episode in enumerate(batch):
+            inside, extents, _ = event_frames(episode.events)
+            self._presence[row, inside], self._extents[row, inside] = 1, extents
+
+    def presence_loss(self, logits: Tensor) -> Tensor:
+        losses = binary_cross_entropy_with_logits(logits, self._presence, reduction="none")
+        return _weighted_mean(losses, self._is_query)
+
+    def extents_loss(self, extents: Tensor) -> Tensor:
+        overlap = extents.minimum(self._extents).sum(-1) / extents.maximum(self._extents).sum(-1)
+        # Events are what gets counted, so a short one weighs nearly as much as a long one.
+        weights = self._is_query * self._presence / self._extents.sum(-1).sqrt()
+        return _weighted_mean(1 - overlap, weights)
+
+
+def _weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
+    return (values * weights).sum() / weights.sum().clamp(min=1)
 
 
 def train_adaptive(
-    settings: AdaptiveTraining, run: Run, recorded: SceneSource | None = None
+    settings: AdaptiveTraining,
+    run: Run,
+    start: ModelFile | None = None,
+    recordings: Sequence[LabelledRecording] = (),
 ) -> tuple[ModelFile, pd.DataFrame]:
+    """Train from the weights of `start`, or from scratch, and return the model and its curve."""
     torch.manual_seed(run.seed)
     network = channels_last(AdaptiveNetwork(settings.network, settings.bands.bands))
-    if settings.start == "bundled":
-        network = with_weights(network, ModelFile.load(BUNDLED_MODEL).tensors)
-    curve = fit(
-        AdaptiveLearner(network, settings, run.seed, recorded), run, "Training the adaptive network"
-    )
+    if start:
+        network = with_weights(network, start.tensors)
+    learner = AdaptiveLearner(network, settings, run.seed, recordings)
+    learner.is_fine_tuning = start is not None
+    curve = fit(learner, run, TASK)
+    if start and len(curve) and curve["held_out_loss"].idxmin() == 0:
+        print(
+            f"{TASK}: no round lowered the held-out loss; kept the starting weights",
+            file=sys.stderr,
+        )
     sections = {"features": settings.bands.model_dump(), "network": settings.network.model_dump()}
     return ModelFile("adaptive", sections, weights_of(network)), curve

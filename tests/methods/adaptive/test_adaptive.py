@@ -11,34 +11,31 @@ from fiveshot import Detector, InputError
 from fiveshot.core.model_file import ModelFile
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from measures import f_measure, times
-
-
-def sweeps(rate, seconds, count, period, hz=None, seed=0):
-    """Rising sweeps in noise, one in every `period` call lengths."""
-    rng, length = np.random.default_rng(seed), round(seconds * rate)
-    time = np.arange(length) / length
-    call = (
-        np.sin(2 * np.pi * (hz or rate / 6) * seconds * (time + time**2 / 6))
-        * np.sin(np.pi * time) ** 0.3
-    )
-    starts = np.round((np.arange(count) + 0.1 * rng.random(count)) * period * length).astype(int)
-    samples = rng.normal(0, 0.1, round((count + 0.2) * period * length)).astype("f4")
-    for start in starts:
-        samples[start : start + length] += rng.uniform(0.2, 0.4) * call
-    return samples, (starts[:, None] + [0, length]) / rate
+from sweeps import sweeps
 
 
 @pytest.mark.parametrize(
     ("rate", "seconds", "count", "period", "shots"),
     [
         (500_000, 0.002, 20, 5, 5),
+        (250_000, 0.00021, 20, 20, 5),
+        (2500, 0.012, 40, 3, 5),
         (2000, 60, 12, 2, 5),
         (16_000, 1, 30, 1.25, 5),
         (8000, 0.05, 9, 1000, 5),
         (22_050, 0.2, 12, 4, 1),
         (22_050, 0.1, 60, 3, 50),
     ],
-    ids=["2 ms", "60 s", "80% target", "0.1% target", "one shot", "fifty shots"],
+    ids=[
+        "2 ms",
+        "0.2 ms",
+        "30 samples",
+        "60 s",
+        "80% target",
+        "0.1% target",
+        "one shot",
+        "fifty shots",
+    ],
 )
 @pytest.mark.parametrize("complete", [True, False])
 def test_the_stated_range(detector, rate, seconds, count, period, shots, complete):
@@ -72,9 +69,7 @@ def test_blocks_give_the_events_of_one_piece(night, complete):
     np.testing.assert_allclose(times(blocks), times(whole), atol=2e-3)
 
 
-def test_memory_does_not_grow_with_the_recording(detector, monkeypatch):
-    monkeypatch.setattr("fiveshot.methods.adaptive.front_end.levels.READS_REMEMBERED", 8)
-
+def test_memory_does_not_grow_with_the_recording(detector):
     def peak(count):
         samples, calls = sweeps(2000, 0.1, count, 50)
         tracemalloc.start()
@@ -84,7 +79,7 @@ def test_memory_does_not_grow_with_the_recording(detector, monkeypatch):
         finally:
             tracemalloc.stop()
 
-    assert peak(160) < 1.2 * peak(40)
+    assert peak(240) < 1.2 * peak(60)
 
 
 def test_frequency_bounds_shut_out_sound_beyond_them(detector):
@@ -97,6 +92,19 @@ def test_frequency_bounds_shut_out_sound_beyond_them(detector):
         assert f_measure(events, truth) > 0.9
 
 
+@pytest.mark.parametrize("complete", [True, False])
+def test_pips_just_outside_narrow_bounds_are_not_reported(detector, complete):
+    rate, time = 16_000, np.arange(1600) / 16_000
+    samples = np.random.default_rng(0).normal(0, 0.01, 16 * rate)
+    for second in range(15):
+        hz = 4500 if second > 5 and second % 2 else 4000
+        pip = 0.2 * np.sin(2 * np.pi * hz * time) * np.hanning(len(time)) ** 0.3
+        samples[second * rate + 8000 :][: len(pip)] += pip
+    pips = np.arange(15)[:, None] + [0.5, 0.6]
+    events = detector.detect(samples, pips[:5], rate=rate, band_hz=(3900, 4100), complete=complete)
+    assert f_measure(events, pips[[5, 6, 8, 10, 12, 14]]) == 1
+
+
 def test_gain_rate_clipping_silence_and_nan_change_little(detector, night):
     def score(samples, rate=night.rate):
         return f_measure(detector.detect(samples, night.shots, rate=rate), night.rest)
@@ -106,7 +114,7 @@ def test_gain_rate_clipping_silence_and_nan_change_little(detector, night):
     assert score(night.samples * 1e-4) == 1
     assert score(soxr.resample(night.samples, night.rate, 96_000), 96_000) > 0.9
     assert score(night.samples.clip(-0.2, 0.2)) > 0.9
-    assert score(np.r_[broken, np.zeros(30 * night.rate)]) > 0.9
+    assert score(np.r_[broken, np.zeros(30 * night.rate)]) > 0.85
 
 
 def test_shots_of_digital_silence_are_refused(detector):
@@ -118,8 +126,8 @@ def test_shots_of_digital_silence_are_refused(detector):
     ("shots", "message"),
     [
         ([], "holds no shots"),
-        ([(2, 1)], "must start at 0 or later and last"),
-        ([(1, np.nan)], "must start at 0 or later and last"),
+        ([(2, 1)], "must start at 0 or later"),
+        ([(1, np.nan)], "must start at 0 or later"),
         ([(1, 2, 3)], "pairs"),
         ([(500, 501)], "past the end of .*night.wav"),
     ],

@@ -1,0 +1,67 @@
+"""For accuracy.py: five-shot tasks inside one recording, scored as the challenge does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from across_recordings import Searcher, Survey
+from fiveshot.audio.source import OnDisk
+from fiveshot.challenge.data.annotations import read_classes
+from fiveshot.challenge.data.layout import find_recordings
+from fiveshot.challenge.scoring.measure import Counts, after_shots, count_events
+from fiveshot.core.intervals import lengths, overlaps
+from fiveshot.core.labelled import ClassEvents
+from fiveshot.detection.examples import Examples, Marked
+
+SHORTEST_EVENT_SECONDS = 0.0002
+
+
+@dataclass(frozen=True)
+class Task:
+    source: str
+    audio: Path
+    events: ClassEvents
+
+
+def tasks_in_set(folder: Path, fewest_events: int) -> Iterator[Task]:
+    """A task for each class of each recording."""
+    for recording in find_recordings(folder):
+        for events in read_classes(recording.table).values():
+            usable = events.positives[lengths(events.positives) >= SHORTEST_EVENT_SECONDS]
+            if len(usable) >= fewest_events:
+                yield Task(recording.subset, recording.audio, replace(events, positives=usable))
+
+
+def tasks_in_survey(survey: Survey, fewest_events: int) -> Iterator[Task]:
+    for label in survey.labels:
+        for path in survey.recordings:
+            if len((events := survey.events(path, label)).positives) >= fewest_events:
+                yield Task(survey.name, path, events)
+
+
+def from_first(searcher: Searcher, task: Task, count: int = 5, complete: bool = True) -> Counts:
+    shots, unknown = task.events.positives[:count], task.events.unknown
+    marked = Marked(
+        OnDisk(task.audio), shots, unknown=unknown[unknown[:, 0] < shots[-1, 0]], complete=complete
+    )
+    return count_events(_found(searcher, marked), after_shots(task.events, count))
+
+
+def from_random(searcher: Searcher, task: Task, draws: int) -> Counts:
+    """Five shots from anywhere and no other label, scored on all other events."""
+    total, positives = Counts(), task.events.positives
+    for draw in range(draws):
+        rng = np.random.default_rng([draw, len(positives)])
+        chosen = np.sort(rng.choice(len(positives), 5, replace=False))
+        rest = replace(task.events, positives=np.delete(positives, chosen, axis=0))
+        total += count_events(_found(searcher, Marked(OnDisk(task.audio), positives[chosen])), rest)
+    return total
+
+
+def _found(searcher: Searcher, marked: Marked) -> np.ndarray:
+    target = searcher.method.learn(Examples((marked,)))
+    events = searcher.candidates(target, marked.source, marked.end * marked.complete)
+    is_shot = overlaps(np.c_[events.middles, events.middles], marked.positives)
+    return events.times[~is_shot & (events.scores >= searcher.threshold)]

@@ -1,0 +1,107 @@
+"""Fits the heads to encoded examples: a first look at their surroundings, then a refinement."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fiveshot.core.arrays import Floats
+from fiveshot.core.intervals import lengths
+from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
+from fiveshot.methods.adaptive.detection.proposals import Proposals
+from fiveshot.methods.adaptive.detection.selection import evenly
+from fiveshot.methods.adaptive.detection.surroundings import Surroundings, is_inside
+from fiveshot.methods.adaptive.detection.target import Fit, Learnt
+from fiveshot.methods.adaptive.network.frame_encoder import Frames
+from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork
+from fiveshot.methods.adaptive.network.support import FLANK_FRAMES, Support, event_frames
+
+MOST_FRAMES_A_SHOT = 96
+LIKELY = 0.5
+
+
+def fit_heads(
+    network: AdaptiveNetwork,
+    heard: Hearing,
+    is_complete: bool,
+    earlier: Learnt | None,
+    settings: SupportSettings,
+) -> Learnt:
+    templates = heard.encoder.tuning.templates
+    support, presence = _known(heard, is_complete, earlier, settings)
+    density = earlier.density if earlier else 1
+    if heard.around:
+        around = Surroundings.join(heard.around)
+        sample = around.sample(settings.unlabelled_frames)
+        unlabelled = Frames.join([support.unlabelled, around.stretch[sample]])
+        support = replace(support, unlabelled=unlabelled)
+
+        def look(support: Support) -> tuple[Floats, Proposals]:
+            fit = Fit(support, network.fit(support, templates), network.unrefined())
+            presence, extents = fit.locate(network, around.stretch)
+            return presence, Proposals.of(presence, extents).survivors()
+
+        seen, events = look(support)
+        if (
+            not support.is_complete
+            and not earlier
+            and _seems_complete(around, events, heard, settings)
+        ):
+            suspects = events.spans[events.scores > settings.suspicion] + [
+                -FLANK_FRAMES,
+                FLANK_FRAMES,
+            ]
+            is_gap = around.is_passed_over & ~is_inside(np.arange(len(seen)), suspects)
+            heard.negatives.add(around.stretch[is_gap & around.stretch.is_encoded])
+            support = replace(support, negatives=heard.negatives.frames, is_complete=True)
+            seen, events = look(support)
+        presence = torch.cat([presence, presence.new_tensor(seen[sample])])
+        likely_frames = lengths(events.spans[events.scores > LIKELY]).sum()
+        density = float(max(likely_frames, around.is_shot.sum()) / len(seen))
+
+    kept = torch.from_numpy(evenly(len(presence), settings.unlabelled_frames))
+    support, presence = replace(support, unlabelled=support.unlabelled[kept]), presence[kept]
+    fit = Fit(support, network.fit(support, templates), network.refine(support, presence))
+    return Learnt(heard.encoder.tuning, fit, presence, density)
+
+
+def _seems_complete(
+    around: Surroundings, events: Proposals, heard: Hearing, settings: SupportSettings
+) -> bool:
+    """Whether the person, without saying so, marked every call up to their last shot."""
+    middles = events.spans[events.scores > LIKELY].mean(axis=1).astype(int)
+    overlooked = around.is_passed_over[middles.clip(0, len(around.stretch) - 1)].sum()
+    return bool(overlooked <= settings.overlooked_calls * len(heard.shots))
+
+
+def _known(
+    heard: Hearing, is_complete: bool, earlier: Learnt | None, settings: SupportSettings
+) -> tuple[Support, Tensor]:
+    """The new examples with all that was known, and the presence at its unlabelled frames."""
+    new_negatives = heard.negatives.frames
+    nothing, device = new_negatives[:0], heard.encoder.device
+    counts = torch.tensor([len(shot) for shot in heard.shots], dtype=torch.long, device=device)
+    _, extents, shot = event_frames(torch.stack([0 * counts, counts], dim=1))
+    positives, unlabelled = Frames.join([nothing, *heard.shots]), nothing
+    presence = extents.new_zeros(0)
+    if earlier:
+        before = earlier.fit.support
+        positives = Frames.join([before.positives, positives])
+        extents = torch.cat([before.extents, extents])
+        shot = torch.cat([before.shot, shot + before.shot.max() + 1])
+        heard.negatives.add(before.negatives)
+        is_complete &= before.is_complete
+        # What now turns out to be nearest to a negative is no longer a likely call.
+        unlabelled, labelled = before.unlabelled, Frames.join([positives, new_negatives])
+        nearest = (unlabelled.embeddings @ labelled.embeddings.T).argmax(1)
+        presence = earlier.presence * (nearest < len(positives))
+    # A shot far longer than the others is thinned, and then all are if there are many.
+    steps = (extents.sum(1) / MOST_FRAMES_A_SHOT).ceil().long()
+    is_new = torch.arange(len(shot), device=device) >= len(shot) - counts.sum()
+    kept = (~is_new | (extents[:, 0].long() % steps == 0)).nonzero()[:, 0]
+    kept = kept[evenly(len(kept), settings.positive_frames)]
+    support = Support(
+        positives[kept], extents[kept], shot[kept], heard.negatives.frames, unlabelled, is_complete
+    )
+    return support, presence

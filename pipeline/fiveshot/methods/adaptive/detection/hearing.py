@@ -1,0 +1,120 @@
+"""Encodes examples, in time and memory that stop growing with their number."""
+
+from contextlib import ExitStack
+
+from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from fiveshot.audio.source import opened
+from fiveshot.core.settings import Settings
+from fiveshot.detection.examples import Examples
+from fiveshot.methods.adaptive.detection.encoding import TargetEncoder, Tuning, cut_templates
+from fiveshot.methods.adaptive.detection.negatives import NegativePool
+from fiveshot.methods.adaptive.detection.quiet import quiet_limits
+from fiveshot.methods.adaptive.detection.selection import Chosen, choose
+from fiveshot.methods.adaptive.detection.surroundings import Surroundings, surroundings
+from fiveshot.methods.adaptive.detection.target import Learnt
+from fiveshot.methods.adaptive.front_end.bands import BandSettings
+from fiveshot.methods.adaptive.front_end.levels import ClipLevels, Levels
+from fiveshot.methods.adaptive.front_end.scale import HeardShots, choose_scale, frame_seconds_for
+from fiveshot.methods.adaptive.network.frame_encoder import FrameEncoder, Frames
+
+# The scale and the templates come from this many shots, whose recordings stay open meanwhile.
+SAMPLE_SHOTS = 12
+SHORTEST_SKIMMED_FRAMES = 200
+BLOCKS_AT_ONCE = 32
+
+
+class SupportSettings(Settings):
+    shots: PositiveInt = 200
+    """Of more shots, this many are heard, spread evenly over the recordings."""
+    negatives: PositiveInt = 1000
+    """The same for marked negatives."""
+    positive_frames: PositiveInt = 1024
+    hard_negatives: PositiveInt = 320
+    """Of many negative frames, this many that are most like the shots are kept,"""
+    plain_negatives: PositiveInt = 128
+    """and this many others."""
+    surrounding_frames: PositiveInt = 12_000
+    """The first look is at about this many frames around the shots."""
+    unlabelled_frames: PositiveInt = 800
+    """The heads are fitted to this many of those: half the loudest, and half spread evenly."""
+    quiet_spreads: float = 4
+    """A stretch is passed over unless it rises this many deviations above plain noise."""
+    overlooked_calls: NonNegativeFloat = 0.2
+    """The marking counts as complete if it passes over at most this many calls for each shot."""
+    suspicion: float = Field(default=0.3, gt=0, lt=1)
+    """Even then, no event above this score becomes a negative."""
+
+
+class Hearing:
+    """The frames of one set of examples. An earlier target lends its scale and its profile."""
+
+    def __init__(
+        self,
+        network: FrameEncoder,
+        bands: BandSettings,
+        settings: SupportSettings,
+        examples: Examples,
+        earlier: Learnt | None,
+    ) -> None:
+        self._bands, self._settings = bands, settings
+        self._held: dict[int, Levels] = {}
+        self.shots: list[Frames] = []
+        self.around: list[Surroundings] = []
+        with ExitStack() as stack:
+            positives = [earlier.fit.support.positives] if earlier else []
+            if earlier and not len(examples.shot_seconds):
+                self.encoder = TargetEncoder(network, earlier.tuning)
+            else:
+                positives += self._tune(network, examples, earlier and earlier.tuning, stack)
+            self.negatives = NegativePool(
+                Frames.join(positives), settings.hard_negatives, settings.plain_negatives
+            )
+            for chosen in choose(examples, settings.shots, settings.negatives):
+                if id(chosen.marked) in self._held:
+                    self._hear(chosen, self._held.pop(id(chosen.marked)))
+                    continue
+                with opened(chosen.marked.source) as audio:
+                    self._hear(chosen, chosen.levels(audio, self.encoder.tuning.scale, bands))
+
+    def _tune(
+        self, network: FrameEncoder, examples: Examples, earlier: Tuning | None, stack: ExitStack
+    ) -> list[Frames]:
+        """Tune the encoder to a sample of the shots, and return the sample's frames."""
+        bands, sample = self._bands, choose(examples, SAMPLE_SHOTS, 0)
+        sounds = [(part, stack.enter_context(opened(part.marked.source))) for part in sample]
+        if earlier:
+            scale = earlier.scale
+        else:
+            frame_seconds = frame_seconds_for(examples.shot_seconds, bands)
+            shots = [
+                HeardShots(audio, part.shots, part.is_clip(audio, frame_seconds, bands))
+                for part, audio in sounds
+            ]
+            scale = choose_scale(shots, frame_seconds, examples.band_hz, bands)
+        spans = []
+        for part, audio in sounds:
+            levels = self._held[id(part.marked)] = part.levels(audio, scale, bands)
+            spans.append((levels, levels.spans(part.shots)))
+        templates = cut_templates(spans, next(network.parameters()).device)
+        if earlier:
+            templates = earlier.templates.with_later(templates)
+        peaks = templates.peaks
+        limits = quiet_limits(peaks.cpu().numpy(), scale, bands, self._settings.quiet_spreads)
+        self.encoder = TargetEncoder(network, Tuning(scale, templates, peaks.new_tensor(limits)))
+        return [shot for part in spans for shot in self.encoder.encode(*part)]
+
+    def _hear(self, chosen: Chosen, levels: Levels) -> None:
+        self.shots += self.encoder.encode(levels, levels.spans(chosen.shots))
+        blocks = chosen.negative_blocks(levels)
+        is_long = blocks[:, 1] - blocks[:, 0] >= SHORTEST_SKIMMED_FRAMES
+        short = blocks[~is_long]
+        for at in range(0, len(short), BLOCKS_AT_ONCE):
+            self.negatives.add(
+                Frames.join(self.encoder.encode(levels, short[at:][:BLOCKS_AT_ONCE]))
+            )
+        for first, last in blocks[is_long].tolist():
+            self.negatives.add(self.encoder.skim(levels.read(first, last)).encoded)
+        if len(chosen.shots) and not isinstance(levels, ClipLevels):
+            frames = chosen.share * self._settings.surrounding_frames
+            self.around += surroundings(chosen, levels, self.encoder, frames)
