@@ -80,7 +80,7 @@ def test_the_evaluation_set_is_fetched_once_it_is_published(site, tmp_path, caps
         install(RELEASE, tmp_path, site.url)
         assert_holds(tmp_path, STEMS + EVALUATION_STEMS)
         assert len(site.downloads) == len(site.files)
-    assert all(agent.startswith("fiveshot/") for agent in site.agents)
+    assert all(agent.startswith("fiveshot ") for agent in site.agents)
 
 
 @pytest.mark.parametrize("spell", [str.upper, str.lower, "{}?download=1".format])

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,8 +17,8 @@ from fiveshot.core.progress import progress
 
 Result = TypeVar("Result")
 
-# Zenodo refuses clients that do not say who they are.
-USER_AGENT = f"fiveshot/{version('fiveshot')} (DCASE Task 5 pipeline)"
+# A busy archive may turn away clients that do not say who they are.
+USER_AGENT = "fiveshot (DCASE Task 5 pipeline)"
 TIMEOUT_SECONDS = (15, 60)
 CHUNK_BYTES = 2**16
 MOST_FRUITLESS_TRIES = 9
