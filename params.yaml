@@ -6,7 +6,7 @@ data:
   source: demo
   demo: {seed: 0}
 
-# quick or full. Wherever a setting reads {quick: ..., full: ...}, this picks one.
+# quick or full. Wherever a network's setting reads {quick: ..., full: ...}, this picks one.
 # auto is full for a DCASE release, and quick for the demo or a folder.
 length: auto
 
@@ -100,11 +100,14 @@ metric_networks:
 adaptive_networks:
   adaptive:
     start: bundled
-    steps: 120
-    learning_rate: 0.0003
-    rounds: 3
-    held_out_batches: 12
-    episodes: {recorded_share: 0.3, scenes_in_play: 160, episodes_per_scene: 3}
+    steps: {quick: 48, full: 6000}
+    learning_rate: {quick: 0.0003, full: 0.001}
+    rounds: {quick: 2, full: 10}
+    held_out_batches: {quick: 8, full: 64}
+    episodes:
+      recorded_share: 0.3
+      scenes_in_play: {quick: 64, full: 3000}
+      episodes_per_scene: {quick: 3, full: 8}
 
 # A system is a network, a way to detect with it, and a way to turn its scores into events.
 systems:

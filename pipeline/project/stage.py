@@ -183,12 +183,6 @@ def training_recordings(*, needed: bool = True) -> list[LabelledRecording]:
     ]
 
 
-def training_set() -> Path:
-    if folder := raw_set("training"):
-        return folder
-    raise InputError(f"{param('data', 'source')}: holds no Training_Set, which this network needs")
-
-
 def recordings(split: str) -> list[Recording]:
     """As `check_data` passed them."""
     folder = RAW / split

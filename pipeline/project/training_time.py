@@ -20,8 +20,8 @@ from project import stage
 
 RELEASE_EVENTS = 14_229
 DEMO_EVENTS = 320
-# These are bound by one CPU core whatever the device. Measured on a server's.
-ADAPTIVE_EPISODE_SECONDS = 0.045
+# Not timed in the plan: rough figures for one server core, taken for every device.
+ADAPTIVE_EPISODE_SECONDS = 0.05
 GENERATOR_EPISODE_SECONDS = 0.01
 PATCH_CUTTING_SECONDS = 0.0001
 TIMED_PATCHES = {"cpu": 24, "cuda": 192}
