@@ -4,7 +4,13 @@ stages:
   prepare:
     cmd: PYTHONPATH=pipeline python pipeline/stages/keywords_prepare.py
     params: [data.source]
-    deps: [pipeline/stages/keywords_prepare.py, pipeline/fiveshot/simulation]
+    deps:
+      - pipeline/stages/keywords_prepare.py
+      - pipeline/project/stage.py
+      - pipeline/fiveshot/core
+      - pipeline/fiveshot/audio/spectrum.py
+      - pipeline/fiveshot/challenge/data/layout.py
+      - pipeline/fiveshot/simulation
     outs:
       # `persist` keeps the stage out of DVC's run cache, which would not bring back its links.
       - data/source.txt: {cache: false, persist: true}
@@ -16,10 +22,13 @@ stages:
       - data/source.txt
       - data/raw
       - pipeline/stages/keywords_features.py
-      - pipeline/fiveshot/keywords/speech.py
-      - pipeline/fiveshot/keywords/words.py
+      - pipeline/project/stage.py
+      - pipeline/fiveshot/core
       - pipeline/fiveshot/audio
       - pipeline/fiveshot/tables
+      - pipeline/fiveshot/challenge/data/layout.py
+      - pipeline/fiveshot/keywords/speech.py
+      - pipeline/fiveshot/keywords/words.py
       - pipeline/fiveshot/methods/patches/front_end
     outs: [data/features, data/words.csv]
 
@@ -32,11 +41,16 @@ stages:
         - data/features
         - data/words.csv
         - pipeline/stages/keywords_train.py
+        - pipeline/project/stage.py
+        - pipeline/project/trained.py
+        - pipeline/fiveshot/core
+        - pipeline/fiveshot/audio
+        - pipeline/fiveshot/training
         - pipeline/fiveshot/keywords/words.py
         - pipeline/fiveshot/methods/metric
+        - pipeline/fiveshot/methods/patches/front_end
         - pipeline/fiveshot/methods/patches/network
         - pipeline/fiveshot/methods/patches/training
-        - pipeline/fiveshot/training
       outs: ["data/networks/${key}.safetensors", "data/curves/${key}.csv"]
 
   evaluate:
@@ -47,13 +61,26 @@ stages:
       - data/words.csv
       - data/networks
       - pipeline/stages/keywords_evaluate.py
-      - pipeline/fiveshot/keywords/protocol.py
+      - pipeline/project/stage.py
+      - pipeline/fiveshot/core
+      - pipeline/fiveshot/audio
+      - pipeline/fiveshot/detection/examples.py
+      - pipeline/fiveshot/keywords
+      - pipeline/fiveshot/methods/metric
       - pipeline/fiveshot/methods/patches
     outs: [data/scores.csv]
 
   figures:
     cmd: PYTHONPATH=pipeline python pipeline/stages/keywords_figures.py
     params: [figures]
-    deps: [data/scores.csv, pipeline/stages/keywords_figures.py, pipeline/fiveshot/keywords]
+    deps:
+      - data/scores.csv
+      - pipeline/stages/keywords_figures.py
+      - pipeline/project/stage.py
+      - pipeline/fiveshot/core
+      - pipeline/fiveshot/audio
+      - pipeline/fiveshot/detection/examples.py
+      - pipeline/fiveshot/keywords
+      - pipeline/fiveshot/methods/patches
     outs:
       - ../results/keywords: {cache: false}

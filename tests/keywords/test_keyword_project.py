@@ -12,6 +12,12 @@ from dvc.repo import Repo
 from ruamel.yaml import YAML
 
 from imports import ROOT
+from project.imports import import_closure
+
+STAGES = {
+    name: stage.get("do", stage)
+    for name, stage in YAML(typ="safe").load(ROOT / "keywords/dvc.yaml")["stages"].items()
+}
 
 
 @pytest.fixture
@@ -21,6 +27,13 @@ def clone(tmp_path):
     shutil.copytree(ROOT / "pipeline", tmp_path / "pipeline")
     subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
     return tmp_path
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_stages_deps_cover_its_imports(name):
+    deps = [ROOT / dep for dep in STAGES[name]["deps"]]
+    imported = import_closure(ROOT / STAGES[name]["cmd"].split()[2])
+    assert [p for p in imported if not any(map(p.is_relative_to, deps))] == []
 
 
 def test_the_main_project_does_not_see_its_stages(clone):
