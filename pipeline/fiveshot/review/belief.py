@@ -13,8 +13,8 @@ from scipy.special import expit
 from fiveshot.core.arrays import Flags, Floats, Integers
 
 # The prior's variances, in squared log-odds.
-ALIKE, SHIFT, SLOPE, DIRECTION, RECORDING = 12, 2, 0.09, 2, 2
-TRUST = 1.2
+ALIKE, SHIFT, SLOPE, DIRECTION, RECORDING = 10, 3, 0.2, 2, 4
+TRUST = 1.35
 """The weight of the detector's log-odds before any verdict."""
 # All verdicts are fitted, but only this many shape the correction, so a verdict's cost is bounded.
 MOST_ANCHORS = 400

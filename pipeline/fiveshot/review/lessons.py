@@ -6,25 +6,28 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from fiveshot.core.arrays import Floats, Integers
+from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.detection.decoding import DecodingSettings
 from fiveshot.review.asking import most_telling
 from fiveshot.review.belief import NO_RECORDING, Belief, Sounds
 from fiveshot.review.placing import Placer
-from fiveshot.review.space import Space
+from fiveshot.review.space import Space, features_of
 from fiveshot.survey.search import Search
 from fiveshot.survey.target_file import Judged
 from fiveshot.tables.verdicts import Verdict
 
-SHOT_LOGIT = 2.5
-SOFTENING = 1.5
-"""A belief's log-odds are divided by this, for what it does not know."""
+SHOT_SCORE = 0.99
+# The detector's log-odds count for less and less beyond this: it is often sure of a look-alike.
+CREDIBLE_LOGIT = 2
+# These turn a belief's log-odds into a confidence's. F is best a little short of even odds.
+LENIENCE, SOFTENING = 0.25, 1.5
 LEAST_DOUBT = 0.001
 """Only a person's verdict is certain."""
+SAME_LIKENESS = 0.9999
 
 
 class Lessons:
-    """`taught` is always the teaching verdicts that have a candidate: Sound, Candidate, Verdict."""
+    """`taught` is always the teaching yeses and noes that have a candidate."""
 
     def __init__(self, search: Search, placer: Placer) -> None:
         self.search, self.placer = search, placer
@@ -39,82 +42,79 @@ class Lessons:
         """For every candidate. Once anything is taught, 0.5 is the threshold for every label."""
         if not self.are_any(taught):
             return self._scores
-        confidences = np.empty(len(self._scores))
-        for sound, rows in enumerate(self._rows):
-            confidences[rows] = self._chances(sound, taught[taught["Sound"] == sound])
+        confidences = expit(self._own_logits(self._scores))
+        for sound, (label, rows) in enumerate(zip(self.search.labels, self._rows, strict=True)):
+            if label in self.search.target.judged or (taught["Sound"] == sound).any():
+                confidences[rows] = expit(self._believed(sound, taught) / SOFTENING)
         return confidences.clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
 
     def most_telling(
-        self, sound: int, taught: pd.DataFrame, closed: Integers, count: int
+        self, sound: int, taught: pd.DataFrame, seen: Integers, closed: Integers, count: int
     ) -> Integers:
-        rows, chances = self._rows[sound], self._chances(sound, taught[taught["Sound"] == sound])
-        is_open = np.ones(len(self._scores), bool)
-        is_open[closed] = False
-        candidates = self._sounds[sound][0]
-        return rows[most_telling(candidates, chances, np.flatnonzero(is_open[rows]), count)]
+        """Candidates' numbers, but none of the `closed`. Teaching has shown those in `seen`."""
+        rows, (candidates, known, _) = self._rows[sound], self._sounds[sound]
+        shown = known + candidates[np.flatnonzero(np.isin(rows, seen))]
+        open_rows, logits = np.flatnonzero(~np.isin(rows, closed)), self._believed(sound, taught)
+        return rows[most_telling(candidates, logits, open_rows, shown, count)]
 
     def judged(self, taught: pd.DataFrame) -> dict[str, Judged]:
         """With those that the target had already."""
-        judged, features = dict(self.search.target.judged), self._features()
-        for sound, own in taught.groupby("Sound"):
-            label, rows = self.search.labels[int(str(sound))], own["Candidate"].to_numpy()
-            new = Judged(features[rows], self._scores[rows], _is_call(own))
-            judged[label] = judged[label].joined(new) if label in judged else new
+        judged, features = dict(self.search.target.judged), features_of(self.search)
+        for sound, label in enumerate(self.search.labels):
+            rows, is_call = _of(sound, taught)
+            if len(rows):
+                new = Judged(features[rows], self._scores[rows], is_call)
+                judged[label] = judged[label].joined(new) if label in judged else new
         return judged
 
-    def _chances(self, sound: int, taught: pd.DataFrame) -> Floats:
-        rows = self._rows[sound]
-        if not len(taught) and self.search.labels[sound] not in self.search.target.judged:
-            return expit(self._logits(self._scores[rows]))
-        own, is_call = np.searchsorted(rows, taught["Candidate"]), _is_call(taught)
-        cause = own.tobytes() + is_call.tobytes()
+    def _believed(self, sound: int, taught: pd.DataFrame) -> Floats:
+        """The log-odds of a label's candidates. They are kept until its verdicts change."""
+        rows, is_call = _of(sound, taught)
+        cause = rows.tobytes() + is_call.tobytes()
         if sound not in self._latest or self._latest[sound][0] != cause:
             candidates, known, is_known_call = self._sounds[sound]
+            own = candidates[np.searchsorted(self._rows[sound], rows)]
             # A target that was saved from this very review brings the same verdicts again.
-            is_fresh = (known.likeness(candidates[own]) < 1 - 1e-4).all(axis=1)
-            fresh = np.flatnonzero(is_fresh)
-            belief = Belief(known[fresh] + candidates[own], np.r_[is_known_call[fresh], is_call])
-            self._latest[sound] = cause, expit(belief.logits(candidates) / SOFTENING)
+            fresh = np.flatnonzero((known.likeness(own) < SAME_LIKENESS).all(axis=1))
+            belief = Belief(known[fresh] + own, np.r_[is_known_call[fresh], is_call])
+            self._latest[sound] = cause, belief.logits(candidates) + LENIENCE
         return self._latest[sound][1]
 
     @cached_property
-    def _sounds(self) -> list[tuple[Sounds, Sounds, Floats]]:
+    def _sounds(self) -> list[tuple[Sounds, Sounds, Flags]]:
         """For each label: its candidates, its shots and earlier verdicts, and which were yes."""
-        features, found = self._features(), []
+        features, sounds = features_of(self.search), []
         for label, rows in zip(self.search.labels, self._rows, strict=True):
-            space, target = Space(features, rows), self.search.target
-            shots = target.targets[label].shot_features
-            shots = shots if shots.shape[1] == features.shape[1] else features[:0]
-            earlier = target.judged.get(label) or Judged(
-                features[:0], np.empty(0), np.empty(0, bool)
+            space, known = Space(features, rows), self._known(label, features.shape[1])
+            logits, recordings = self._credible(self._scores[rows]), self.placer.recording[rows]
+            candidates = Sounds(space.positions(features, rows), logits, recordings)
+            logits, recordings = (
+                self._credible(known.scores),
+                np.full(len(known.scores), NO_RECORDING),
             )
-            positions = space.positions(np.r_[shots, earlier.features])
-            logits = np.r_[
-                np.full(len(shots), SHOT_LOGIT, np.float32), self._logits(earlier.scores)
-            ]
-            known = Sounds(positions, logits, np.full(len(logits), NO_RECORDING))
-            own = self._logits(self._scores[rows]), self.placer.recording[rows]
-            candidates = Sounds(space.positions(features, rows), *own)
-            found.append((candidates, known, np.r_[np.ones(len(shots), bool), earlier.is_call]))
-        return found
+            earlier = Sounds(space.positions(known.features), logits, recordings)
+            sounds.append((candidates, earlier, known.is_call))
+        return sounds
 
-    def _features(self) -> Floats:
-        """A method that gives none is left with each call's length, frequencies and loudness."""
-        if (features := self.search.features()).shape[1]:
-            return features
-        table = self.search.candidates
-        sizes = table[["LowFreq", "HighFreq", "PeakFreq"]].assign(
-            Length=table["Endtime"] - table["Starttime"]
-        )
-        traits = np.column_stack([np.log2(sizes.clip(lower=1e-6)), table["SNR"] / 12])
-        return np.nan_to_num(traits).astype(np.float16)
+    def _known(self, label: str, size: int) -> Judged:
+        shots = self.search.target.targets[label].shot_features
+        shots = shots if shots.shape[1] == size else np.empty((0, size), np.float16)
+        known = Judged(shots, np.full(len(shots), SHOT_SCORE), np.ones(len(shots), bool))
+        earlier = self.search.target.judged.get(label)
+        return known.joined(earlier) if earlier else known
 
-    def _logits(self, scores: Floats) -> Floats:
-        """0 at the model's own threshold."""
+    def _credible(self, scores: Floats) -> Floats:
+        logits = CREDIBLE_LOGIT * np.arcsinh(self._own_logits(scores) / CREDIBLE_LOGIT)
+        return logits.astype(np.float32)
+
+    def _own_logits(self, scores: Floats) -> Floats:
+        """The detector's, with 0 at its model's threshold."""
         shares = np.r_[DecodingSettings.of(self.search.target.model).threshold, scores]
-        logits = logit(shares.clip(LEAST_DOUBT, 1 - LEAST_DOUBT))
-        return np.asarray(logits[1:] - logits[0], np.float32)
+        logits: Floats = logit(shares.clip(LEAST_DOUBT, 1 - LEAST_DOUBT))
+        return logits[1:] - logits[0]
 
 
-def _is_call(taught: pd.DataFrame) -> np.ndarray:
-    return (taught["Verdict"] == Verdict.YES).to_numpy()
+def _of(sound: int, taught: pd.DataFrame) -> tuple[Integers, Flags]:
+    """One label's judged candidates, and which of them are calls."""
+    own = taught[taught["Sound"] == sound].sort_values("Candidate")
+    return own["Candidate"].to_numpy(), (own["Verdict"] == Verdict.YES).to_numpy()

@@ -3,10 +3,23 @@
 import numpy as np
 
 from fiveshot.core.arrays import Floats, Integers
+from fiveshot.survey.search import Search
 
 SIZE, FITTED_ROWS, BLOCK_ROWS = 48, 4000, 16384
-REACH = 0.5
+REACH = 0.65
 """The squared distance at which sounds stop being alike, as a share of its mean over all pairs."""
+DECIBELS_AN_OCTAVE = 12
+"""This much louder is taken to differ as much as twice as high, or twice as long."""
+
+
+def features_of(search: Search) -> Floats:
+    """A method that gives none is left with each call's length, frequencies and loudness."""
+    if (features := search.features()).shape[1]:
+        return features
+    table = search.candidates
+    sizes = np.c_[table[["LowFreq", "HighFreq", "PeakFreq"]], table["Endtime"] - table["Starttime"]]
+    traits = np.c_[np.log2(sizes.clip(min=1e-6)), table["SNR"] / DECIBELS_AN_OCTAVE]
+    return np.nan_to_num(traits).astype(np.float16)
 
 
 class Space:

@@ -46,11 +46,12 @@ class Standing:
     def most_telling(self, count: int, sounds: list[int]) -> Integers:
         """The labels take turns, and the one with the fewest verdicts goes first."""
         closed = self.verdicts["Candidate"].to_numpy()
-        asked = self.verdicts.loc[self.verdicts["Purpose"] == Purpose.TEACHING, "Sound"]
+        asked = self.verdicts[self.verdicts["Purpose"] == Purpose.TEACHING]
+        seen = asked["Candidate"].to_numpy()
         rows, turns = [], []
         for sound in sounds:
-            rows.append(self._lessons.most_telling(sound, self.taught, closed[closed >= 0], count))
-            turns.append((asked == sound).sum() + np.arange(len(rows[-1])))
+            rows.append(self._lessons.most_telling(sound, self.taught, seen, closed, count))
+            turns.append((asked["Sound"] == sound).sum() + np.arange(len(rows[-1])))
         order = np.argsort(np.concatenate(turns), kind="stable")
         return np.concatenate(rows)[order[: max(count, 0)]]
 
