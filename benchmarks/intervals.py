@@ -51,6 +51,11 @@ def stages(folder: Path, seed: int) -> Iterator[tuple[str, bool, float, float]]:
         yield outcome(stage)
     answer(review.sample(40))
     yield outcome("then 40 more of the sample")
+    review.threshold = 0.5
+    for _ in range(4):
+        answer(review.ask(25))
+    answer(review.sample(20))
+    yield outcome("then 0.5, 100 more that teach, and 20 of the sample")
 
 
 def main(searches: int) -> None:

@@ -2,7 +2,8 @@
 
 Each candidate has a random turn that never changes. The sample of any set of events is those whose
 turns come first, so it stays a random sample when verdicts, thresholds or new recordings change
-the set. An event that has joined the sample and has no answer yet counts both ways.
+the set. An event that has joined the sample and has no answer counts both ways in the interval,
+and as half right in the estimate.
 """
 
 from bisect import bisect_left
@@ -59,7 +60,7 @@ def estimate(drawn: pd.Series, confirmed: int, unconfirmed: int) -> Precision | 
     fewest_right = _fewest(len(drawn), size, right) - int(is_yes.sum())
     fewest_wrong = _fewest(len(drawn), size, wrong) - int(is_no.sum())
     low, high = np.clip([fewest_right, unconfirmed - fewest_wrong], 0, unconfirmed)
-    likely = np.clip(unconfirmed * right / (right + wrong), low, high)
+    likely = np.clip(unconfirmed * (size + right - wrong) / (2 * size), low, high)
     shares = (float(confirmed + count) / (confirmed + unconfirmed) for count in (likely, low, high))
     return Precision._make([*shares, right + wrong])
 
