@@ -19,7 +19,9 @@ def test_a_small_sample_of_very_many_gives_the_clopper_pearson_interval():
 
 def test_what_is_judged_is_known_and_what_is_unsure_counts_both_ways():
     assert estimate(drawn(("yes", 6), ("no", 4)), 26, 0) == (1, 1, 1, 10)
-    assert estimate(drawn(("yes", 6), ("no", 2), ("unsure", 2)), 8, 2) == (0.94, 0.8, 1, 8)
+    assert estimate(drawn(("yes", 6), ("no", 2), ("unsure", 2)), 8, 2) == pytest.approx(
+        (0.94, 0.8, 1, 8)
+    )
     assert estimate(drawn(("unsure", 2), ("", 5)), 3, 7) is None
 
 
@@ -51,8 +53,8 @@ def test_the_sample_corrects_its_own_events_and_teaches_nothing(tmp_path):
     assert told["IsEvent"].all() and (told["Purpose"] == "sample").all()
     found = made.review.precision()
     assert found.checked == 60
-    right, events = (told["Verdict"] == "yes").sum(), len(made.review.events())
-    assert found.estimate == pytest.approx((right + (events - right) * right / 60) / events)
+    share, events = (told["Verdict"] == "yes").mean(), after[after["IsEvent"]]
+    assert found.estimate == pytest.approx(np.where(events["Verdict"] == "yes", 1, share).mean())
     assert found.low < found.estimate < found.high < found.low + 0.3
     assert made.review.sample(5).merge(told, on=KEY).empty
 

@@ -104,20 +104,21 @@ def test_a_saved_target_brings_the_verdicts_to_another_search(searched, detect, 
     assert len(pd.read_csv("next.csv")) <= in_ridge + 5
 
 
-def test_relearning_finds_calls_that_were_never_candidates(cli, night, tmp_path, monkeypatch):
+def test_relearning_teaches_the_detector_itself_from_drawn_calls(cli, night, tmp_path, monkeypatch):
     result, drawn = tmp_path / "found.csv", tmp_path / "drawn.csv"
     command = ("detect", night.path, "--shots", night.table, "-o", result)
     assert "needs teaching verdicts" in cli(*command, "--relearn").stderr
     pd.DataFrame(night.others[:6], columns=TIMES).assign(Verdict="yes").to_csv(drawn, index=False)
 
-    def proposed():
-        boxes = Review(result).search.candidates[TIMES].to_numpy()
-        return (iou(night.others[6:, None], boxes) > 0.3).any(axis=1).sum()
+    def own_score_of_the_undrawn():
+        found = Review(result).search.candidates
+        is_on = iou(night.others[6:, None], found[TIMES].to_numpy()) > 0.3
+        return (is_on * found["Confidence"].to_numpy()).max(axis=1).mean()
 
     assert cli(*command, "--verdicts", drawn).returncode == 0
-    before = proposed()
+    before = own_score_of_the_undrawn()
     assert cli(*command, "--relearn").returncode == 0
-    assert proposed() >= before + 2
+    assert own_score_of_the_undrawn() > before + 0.2
     assert len(pd.read_csv(result)) >= len(night.rest) + 6
     monkeypatch.setattr(Job, "run", None)
     assert cli(*command, "--relearn").returncode == 0
