@@ -59,7 +59,7 @@ def stages(folder: Path, seed: int) -> Iterator[tuple[str, bool, float, float]]:
 
 
 def main(searches: int) -> None:
-    rows = []
+    rows: list[tuple[str, bool, float, float]] = []
     for seed in range(searches):
         with TemporaryDirectory() as folder:
             rows += stages(Path(folder), seed)

@@ -78,3 +78,17 @@ def test_the_advice_leads_from_teaching_through_the_sample_to_a_figure(tmp_path)
         made.answer((made.review.ask if advice.step == "teach" else made.review.sample)(10))
     assert steps[:3] == ["teach"] * 3 and steps[-3:] == ["sample"] * 3 and len(steps) < 15
     assert str(made.review.precision()) in advice.text
+
+
+def test_teaching_is_advised_for_as_long_as_it_changes_much(tmp_path):
+    made = MadeUp(tmp_path, 3000)
+    made.answer(made.truth.nsmallest(20, "Confidence"))
+    assert made.review.advice() == (
+        "teach",
+        "Give 10 more yes or no; the first verdicts teach most.",
+    )
+    before = made.review.candidates()["IsEvent"]
+    made.teach(10)
+    after = made.review.candidates()["IsEvent"]
+    share = (before != after).sum() / (before | after).sum()
+    assert f"the last 10 verdicts changed {share:.0%}" in made.review.advice().text

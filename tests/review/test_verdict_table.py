@@ -176,7 +176,7 @@ def test_another_recording_of_the_same_name_does_not_take_them(made):
     ]
     review = Review(replace(search, entries=changed))
     assert not verdicts_of(review)
-    assert "line 2: this verdict and 1 more" in review.notices[0]
+    assert "line 2: fits no recording" in review.notices[0] and "1 more" in review.notices[0]
     # Where the same boxes are found again, only the file's metadata has changed.
     made.review.tell(pd.concat(box(n + 0.1, n + 0.4) for n in range(1, 4)))
     assert len(verdicts_of(review)) == 5

@@ -89,9 +89,8 @@ class Belief:
     def logits(self, sounds: Sounds) -> Floats:
         anchors, weights = self._anchors, self._weights
         direction = anchors.trends.T @ weights
-        by_recording = np.zeros(
-            max(sounds.recordings.max(initial=0), anchors.recordings.max(initial=0)) + 2
-        )
+        # The last place is that of NO_RECORDING.
+        by_recording = np.zeros(np.r_[sounds.recordings, anchors.recordings].max(initial=0) + 2)
         np.add.at(by_recording, anchors.recordings, RECORDING * weights)
         by_recording[NO_RECORDING] = 0
         logits: Floats = TRUST * sounds.logits + by_recording[sounds.recordings]

@@ -1,6 +1,6 @@
 """What each label's verdicts teach about its other candidates."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,8 @@ class Lessons:
         self.search, self.placer = search, placer
         self._scores = search.candidates["Confidence"].to_numpy()
         self._rows = [np.flatnonzero(placer.label == n) for n in range(len(search.labels))]
-        self._latest: dict[int, tuple[bytes, Floats]] = {}
+        # Each label keeps two: today's, and the earlier one that advice compares it with.
+        self._fits = [lru_cache(2)(partial(self._fit, n)) for n in range(len(search.labels))]
 
     def are_any(self, taught: pd.DataFrame) -> bool:
         return bool(len(taught) or self.search.target.judged)
@@ -68,17 +69,17 @@ class Lessons:
         return judged
 
     def _believed(self, sound: int, taught: pd.DataFrame) -> Floats:
-        """The log-odds of a label's candidates. They are kept until its verdicts change."""
         rows, is_call = _of(sound, taught)
-        cause = rows.tobytes() + is_call.tobytes()
-        if sound not in self._latest or self._latest[sound][0] != cause:
-            candidates, known, is_known_call = self._sounds[sound]
-            own = candidates[np.searchsorted(self._rows[sound], rows)]
-            # A target that was saved from this very review brings the same verdicts again.
-            fresh = np.flatnonzero((known.likeness(own) < SAME_LIKENESS).all(axis=1))
-            belief = Belief(known[fresh] + own, np.r_[is_known_call[fresh], is_call])
-            self._latest[sound] = cause, belief.logits(candidates) + LENIENCE
-        return self._latest[sound][1]
+        return self._fits[sound](tuple(rows), tuple(is_call))
+
+    def _fit(self, sound: int, rows: tuple[int, ...], is_call: tuple[bool, ...]) -> Floats:
+        """The log-odds of a label's candidates."""
+        candidates, known, is_known_call = self._sounds[sound]
+        own = candidates[np.searchsorted(self._rows[sound], rows)]
+        # A target that was saved from this very review brings the same verdicts again.
+        fresh = np.flatnonzero((known.likeness(own) < SAME_LIKENESS).all(axis=1))
+        belief = Belief(known[fresh] + own, np.r_[is_known_call[fresh], np.array(is_call, bool)])
+        return belief.logits(candidates) + LENIENCE
 
     @cached_property
     def _sounds(self) -> list[tuple[Sounds, Sounds, Flags]]:

@@ -78,8 +78,8 @@ class Review:
         placed = self._standing.placed
         idle = placed[(placed["Recording"] == NOWHERE) & (placed["Verdict"] != "")]
         return [
-            f"{place}: this verdict{f' and {len(idle) - 1} more' * (len(idle) > 1)} fit no"
-            " recording, time or label of this search; they are kept, but not used"
+            f"{place}: fits no recording, time or label of this search, so it is kept but not used"
+            + f"; so are {len(idle) - 1} more" * (len(idle) > 1)
             for place in idle["Place"].head(1)
         ]
 
@@ -105,7 +105,7 @@ class Review:
     ) -> None:
         """Store verdicts: rows with a Verdict of yes, no or unsure, or a table that has such.
 
-        A blank verdict in a frame withdraws an earlier one. A yes on no candidate adds a call.
+        In a frame, an empty text withdraws a verdict. A yes on no candidate adds a call.
         """
         if isinstance(verdicts, pd.DataFrame):
             told = telling.from_frame(verdicts)
@@ -148,11 +148,9 @@ class Review:
                 f"{self.verdicts_path}: `detect` has run again since this review began. The"
                 " verdicts are safe; start the review again to write the result"
             )
-        standing = self._standing
         checked = {label: found for label in self.labels if (found := self.precision(label))}
-        reviewed = Reviewed(
-            len(standing.verdicts) + self.search.target.verdict_count, dict(checked)
-        )
+        count = len(self._standing.verdicts) + self.search.target.verdict_count
+        reviewed = Reviewed(count, dict(checked))
         return publish(
             self.search, self._plain(), self.threshold, reviewed=reviewed, force=force, jobs=jobs
         )
@@ -168,12 +166,11 @@ class Review:
         """Those whose recording's place is known, in real time."""
         target, searched = self.search.target, self.search.recordings
         paths = target.paths | dict(zip(searched["Identity"], self._paths.values(), strict=True))
-        shots = target.shots[target.shots["Label"] == label]
+        columns = ["Identity", "Channel", "Starttime", "Endtime"]
+        shots = target.shots.loc[target.shots["Label"] == label, columns]
         return [
             (OnDisk(paths[identity], channel or None), start, end)
-            for identity, channel, start, end in shots[
-                ["Identity", "Channel", "Starttime", "Endtime"]
-            ].itertuples(index=False)
+            for identity, channel, start, end in shots.itertuples(index=False)
             if identity in paths
         ]
 

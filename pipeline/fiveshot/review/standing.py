@@ -55,20 +55,30 @@ class Standing:
         order = np.argsort(np.concatenate(turns), kind="stable")
         return np.concatenate(rows)[order[: max(count, 0)]]
 
+    def turnover(self, sounds: list[int], count: int) -> float:
+        """The share of a label's events that its last verdicts changed, at its largest."""
+        latest = self.teaching[self.teaching["Sound"].isin(sounds)].groupby("Sound").tail(count)
+        confidences = self._lessons.confidences(self.taught.drop(latest.index, errors="ignore"))
+        earlier = self._found.judged(confidences, self.verdicts.drop(latest.index))
+        was, now = (
+            table["Confidence"].to_numpy()[: len(confidences)] >= self.threshold
+            for table in (earlier, self.candidates)
+        )
+        labels = [self._lessons.placer.label == sound for sound in sounds]
+        return max((was != now)[own].sum() / max(1, (was | now)[own].sum()) for own in labels)
+
     def drawn(self, sounds: list[int]) -> pd.Series:
         """The verdict of each event that can be sampled, in the order of their turns."""
         turns = self._found.turns
         is_drawn = self._can_be_sampled & np.isin(self._lessons.placer.label, sounds)
         return self.candidates["Verdict"].iloc[turns[is_drawn[turns]]]
 
-    def verdicts_of_events(self, sounds: list[int]) -> pd.Series:
-        table = self.candidates
-        return table["Verdict"][table["IsEvent"] & table["Label"].cat.codes.isin(sounds)]
-
     def precision(self, sounds: list[int]) -> precision.Precision | None:
         if not (self.verdicts["Purpose"] == Purpose.SAMPLE).any():
             return None
-        is_confirmed = self.verdicts_of_events(sounds) == Verdict.YES
+        table = self.candidates
+        is_own = table["IsEvent"] & table["Label"].cat.codes.isin(sounds)
+        is_confirmed = table["Verdict"][is_own] == Verdict.YES
         confirmed = int(is_confirmed.sum())
         return precision.estimate(self.drawn(sounds), confirmed, len(is_confirmed) - confirmed)
 

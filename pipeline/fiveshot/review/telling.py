@@ -113,24 +113,23 @@ def merged(rows: pd.DataFrame, placed: pd.DataFrame, told: pd.DataFrame) -> pd.D
     for row, box in zip(told.to_dict("records"), found_boxes(told), strict=True):
         own = np.asarray(earlier[where := tuple(row[name] for name in keys)], int)
         is_shown, is_found = iou(boxes[own], box) > SAME_BOX, iou(found[own], box) > SAME_BOX
-        for number, has_shown_box in zip(
-            own[is_shown | is_found], is_shown[is_shown | is_found], strict=True
-        ):
-            table[number] = _retold(table[number], row, found[number].tolist(), has_shown_box)
-        if not (is_shown | is_found).any():
+        for number in (again := own[is_shown | is_found]):
+            is_current = number in own[is_shown]
+            table[number] = _retold(table[number], row, found[number].tolist(), is_current)
+        if not len(again):
             added[where, *box] = {name: row[name] for name in COLUMN_TYPES}
     kept = [row for row in table if row] + [row for row in added.values() if row["Verdict"]]
     return pd.DataFrame(kept, columns=rows.columns)
 
 
 def _retold(
-    old: dict[object, object], new: dict[object, object], found: list[float], has_shown_box: bool
+    old: dict[object, object], new: dict[object, object], found: list[float], is_current: bool
 ) -> dict[object, object]:
     """Nothing, if the verdict is withdrawn."""
     if not new["Verdict"]:
         return {}
     is_correction = pd.notna(new[FOUND[0]])
     # A page that has not heard of a correction still names the detector's box.
-    box = TIMES + BAND * bool(pd.notna(new[BAND[0]])) if is_correction or has_shown_box else []
+    box = TIMES + BAND * bool(pd.notna(new[BAND[0]])) if is_correction or is_current else []
     changes = {name: new[name] for name in ["Audiofilename", "Label", "Verdict", *box]}
     return old | changes | (dict(zip(FOUND, found, strict=True)) if is_correction else {})
