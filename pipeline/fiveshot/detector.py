@@ -1,17 +1,15 @@
 """The Python interface, which the commands use too: shots and audio in, a table of events out."""
 
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from fiveshot.audio.samples import Audio, AudioArray
+from fiveshot.audio.samples import Audio
 from fiveshot.core.devices import device_name, use_device
 from fiveshot.core.errors import InputError
 from fiveshot.core.model_file import ModelFile
@@ -24,18 +22,23 @@ from fiveshot.review.rerun import publish_with_verdicts, to_be_told
 from fiveshot.review.review import Review
 from fiveshot.survey.archive import Archive, search_archive
 from fiveshot.survey.findings import Job
-from fiveshot.survey.gathering.gather import Gathered, gather
+from fiveshot.survey.gathering.gather import Gathered
 from fiveshot.survey.gathering.options import ShotOptions
 from fiveshot.survey.learning import learn
 from fiveshot.survey.options import Outputs, SearchOptions
 from fiveshot.survey.publishing import check_outputs
+from fiveshot.survey.request import (
+    AnyPath,
+    Shots,
+    opened_target,
+    sorted_options,
+    sound_and_examples,
+)
 from fiveshot.survey.search import Entry, Search
 from fiveshot.survey.store import Store
 from fiveshot.survey.target_file import TargetFile
 from fiveshot.survey.voice import Voice
 
-AnyPath: TypeAlias = str | PathLike[str]
-Shots: TypeAlias = AnyPath | pd.DataFrame | ArrayLike | Sequence[AnyPath | pd.DataFrame]
 NO_EXAMPLES = "give examples with --shots, or a saved target with --target"
 
 
@@ -78,8 +81,10 @@ class Detector:
         """
         if shots is None and target is None:
             raise InputError(NO_EXAMPLES)
-        earlier = _opened(target)
-        _, gathered = _gather(audio, rate, shots, folder, ShotOptions(**options), earlier)
+        earlier = opened_target(target)
+        _, gathered = sound_and_examples(
+            audio, rate, shots, folder, ShotOptions(**options), earlier
+        )
         return self._learn(gathered, earlier, compete)[1]
 
     def detect(
@@ -111,11 +116,11 @@ class Detector:
             options: The command's others, such as `threshold`, `label`, `complete`, `channel` or
                 `output`; and `band_hz`, the frequencies that the shots lie between.
         """
-        choice, asked, outputs = _sorted_options(options)
+        choice, asked, outputs = sorted_options(options)
         asked.check_clock()
         if shots is None and target is None:
             raise InputError(NO_EXAMPLES)
-        earlier, searched = _opened(target), folder or audio
+        earlier, searched = opened_target(target), folder or audio
         if folder and not Path(folder).is_dir():
             raise InputError(f"{folder}: no such folder")
         clips = outputs.clips if outputs else None
@@ -129,7 +134,7 @@ class Detector:
         if (verdicts or relearn) and not outputs:
             raise InputError("`verdicts` and `relearn` need an `output`, beside which verdicts lie")
 
-        sound, gathered = _gather(audio, rate, shots, folder, choice, earlier)
+        sound, gathered = sound_and_examples(audio, rate, shots, folder, choice, earlier)
         if archive and outputs:
             named = [Path(path) for path in (audio, target) if isinstance(path, str | PathLike)]
             inputs = [*named, *archive.paths, *(gathered.inputs if gathered else [])]
@@ -206,56 +211,7 @@ class Detector:
         return table
 
 
-def _gather(
-    audio: AnyPath | ArrayLike,
-    rate: int | None,
-    shots: Shots | None,
-    folder: AnyPath | None,
-    options: ShotOptions,
-    earlier: TargetFile | None,
-) -> tuple[Path | Audio, Gathered | None]:
-    sound = _sound(audio, rate, options.channel)
-    if shots is None:
-        return sound, None
-    options = replace(options, needs_positives=not earlier)
-    gathered = gather(sound, shots, Path(folder) if folder else None, options)
-    if isinstance(sound, Audio) and gathered.channel and not options.channel:
-        # An array is mixed as it is opened, before the table has named its channel.
-        named = replace(options, channel=gathered.channel)
-        return _gather(audio, rate, shots, folder, named, earlier)
-    return sound, gathered
-
-
 def _loaded(model: ModelFile) -> tuple[Method, ModelFile]:
     method, model = load_method(model)
     decoding = DecodingSettings.of(model).model_dump()
     return method, replace(model, settings=model.settings | {"decoding": decoding})
-
-
-def _opened(target: AnyPath | TargetFile | None) -> TargetFile | None:
-    return TargetFile.load(target) if isinstance(target, str | PathLike) else target
-
-
-def _sound(audio: AnyPath | ArrayLike, rate: int | None, channel: int | None) -> Path | Audio:
-    if isinstance(audio, str | PathLike):
-        return Path(audio)
-    return AudioArray(np.asarray(audio), rate, channel)
-
-
-def _sorted_options(options: dict[str, Any]) -> tuple[ShotOptions, SearchOptions, Outputs | None]:
-    kinds = [
-        {f.name for f in fields(ShotOptions)},
-        SearchOptions.model_fields,
-        Outputs.model_fields,
-    ]
-    if unknown := [name for name in options if not any(name in kind for kind in kinds)]:
-        raise TypeError(f"detect() got an unexpected keyword argument {unknown[0]!r}")
-    shots, search, outputs = (
-        {name: value for name, value in options.items() if name in kind and value is not None}
-        for kind in kinds
-    )
-    return (
-        ShotOptions(**shots),
-        SearchOptions.parse(search, "options"),
-        Outputs.parse(outputs, "options") if outputs else None,
-    )

@@ -60,7 +60,7 @@ def test_clips_are_named_restored_pruned_and_never_searched(detect, card, tmp_pa
     everything = named()
     assert sorted(clips.iterdir()) == everything
     assert len(everything) == 12
-    assert "12 events in 1 recordings" in detect(*search).stdout
+    assert "12 events in 1 recording:" in detect(*search).stdout
     everything[0].unlink()
     everything[1].write_bytes(b"trimmed by hand")
     named()

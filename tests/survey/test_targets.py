@@ -87,8 +87,14 @@ def test_a_damaged_target_or_another_model_is_refused(cli, detector, night, tmp_
 
 def test_one_sound_gets_one_label_by_default(detector, night):
     shots = pd.concat([table(night.calls[:3], label="a"), table(night.calls[3:6], label="b")])
-    assert len(detector.detect(night.path, shots, compete=False)) == 2 * 9
-    assert f_measure(detector.detect(night.path, shots, threshold=0.05), night.calls[6:]) > 0.8
+
+    def claims_on_each_call(**options):
+        events = detector.detect(night.path, shots, threshold=0.05, **options)
+        middles = events[["Starttime", "Endtime"]].mean(axis=1)
+        return [middles.between(*call).sum() for call in night.calls]
+
+    assert claims_on_each_call(compete=False) == [1] * 6 + [2] * 6
+    assert claims_on_each_call() == [0] * 6 + [1] * 6
 
 
 def test_two_species_that_call_at_once_in_different_bands_are_both_kept(detector):

@@ -5,6 +5,7 @@ import typer
 
 from fiveshot.cli import shot_options as shot
 from fiveshot.cli.options import Device, Force, Jobs, Model, say
+from fiveshot.core.wording import counted
 from fiveshot.tables.formats import Format
 from fiveshot.tables.layout import parse_columns
 
@@ -118,8 +119,8 @@ def detect(
         say("Stopped. Finished recordings are kept; run the same command to go on.")
         raise
     searched, skipped = events.attrs["searched"], events.attrs["skipped"]
-    where = f" in {len(searched)} recordings" if folder or audio.is_dir() else ""
-    typer.echo(f"{len(events)} events{where}: {output}")
+    where = f" in {counted(len(searched), 'recording')}" if folder or audio.is_dir() else ""
+    typer.echo(f"{counted(len(events), 'event')}{where}: {output}")
     if skipped:
         total = len({*searched, *skipped})
         say(f"error: {len(skipped)} of {total} recordings were skipped, wholly or for a label")

@@ -36,7 +36,8 @@ def winners(
         pairs = np.c_[first, second][is_heard & are_rivals[labels[first], labels[second]]]
         ranked = np.where(np.diff(confidence[pairs]) > 0, pairs[:, ::-1], pairs)
         for surer, other in ranked[np.argsort(-confidence[ranked[:, 0]], kind="stable")].tolist():
-            if kept[surer] and other < len(events):
+            # Neither a shot nor a person's yes ever gives way.
+            if kept[surer] and confidence[other] < 1:
                 kept[other] = False
     return kept[: len(events)]
 

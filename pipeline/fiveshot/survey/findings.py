@@ -27,6 +27,8 @@ from fiveshot.survey.identity import identity
 from fiveshot.survey.options import SearchOptions
 from fiveshot.survey.target_file import TargetFile
 
+# Only a person is certain.
+SUREST = 1 - 1e-9
 # Where nobody drew bounds, a call is measured this far beyond its shots' own frequencies.
 MEASURING_MARGIN = 2
 MARK_COLUMNS = ["Label", "Channel", "IsPositive", "IsComplete", "Starttime", "Endtime"]
@@ -149,7 +151,7 @@ class Job:
         size = target.shot_features.shape[1]
         return {
             "times": events.times,
-            "scores": events.scores,
+            "scores": events.scores.clip(max=SUREST),
             "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
             "channels": np.full(len(events), channel, np.int16),
             "measurements": measure(audio, events.times, band_hz).to_numpy(),

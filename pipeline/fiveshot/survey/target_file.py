@@ -19,6 +19,7 @@ from fiveshot.core.errors import InputError
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.ownership import OwnFiles
 from fiveshot.core.tensor_file import Tensors, below, prefixed
+from fiveshot.core.wording import counted
 from fiveshot.detection.method import Target
 from fiveshot.tables.names import key
 
@@ -120,12 +121,12 @@ class TargetFile:
     def __str__(self) -> str:
         labels = ", ".join(filter(None, self.targets))
         counts = [
-            _counted(len(self.shots), "example") + (f" of {labels}" if labels else ""),
-            _counted(len(self.marks) - len(self.shots), "negative"),
+            counted(len(self.shots), "example") + (f" of {labels}" if labels else ""),
+            counted(len(self.marks) - len(self.shots), "negative"),
         ]
         if self.verdict_count:
-            counts.append(_counted(self.verdict_count, "verdict"))
-        recordings = _counted(self.marks["Identity"].nunique(), "recording")
+            counts.append(counted(self.verdict_count, "verdict"))
+        recordings = counted(self.marks["Identity"].nunique(), "recording")
         return f"{', '.join(counts)}, from {recordings}; model {self.model_name}"
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
@@ -177,7 +178,3 @@ class TargetFile:
             return cls(model, targets, marks, description["channel"], judged)
         except (KeyError, TypeError, AttributeError):
             raise InputError(f"{path}: the target is damaged; part of it is missing") from None
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 
 from fiveshot.core.errors import InputError
+from fiveshot.core.wording import counted
 from fiveshot.survey.evaluation.comparison import compare
 from fiveshot.survey.evaluation.library import as_frame
 from fiveshot.survey.evaluation.options import EvaluationOptions
 from fiveshot.survey.evaluation.reference import sort_reference
 from fiveshot.survey.evaluation.result import Result, read_result
 from fiveshot.survey.evaluation.scores import Evaluation
-from fiveshot.survey.gathering.omissions import Omissions, counted
+from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.survey.gathering.sources import ShotSources, each_source, read_folder, read_table
 from fiveshot.tables.layout import NO_COLUMN, Layout
 from fiveshot.tables.marks import Marks

@@ -10,11 +10,12 @@ from fiveshot.audio.samples import Audio
 from fiveshot.audio.source import OnDisk, Source
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
+from fiveshot.core.wording import counted
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.matching import matched
 from fiveshot.survey.gathering.checks import Shot, describe, in_their_recordings, usual_lengths
 from fiveshot.survey.gathering.collecting import collect
-from fiveshot.survey.gathering.omissions import Omissions, counted
+from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.survey.gathering.options import ShotOptions
 from fiveshot.survey.gathering.sources import ShotSources
 from fiveshot.tables.labels import sort_by_label, with_spoken_verdicts

@@ -4,10 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 @dataclass
 class Omissions:
     notices: list[str] = field(default_factory=list)

@@ -12,7 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fiveshot.core.errors import InputError
-from fiveshot.survey.gathering.omissions import Omissions, counted
+from fiveshot.core.wording import counted
+from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.tables.labels import plain_labels
 from fiveshot.tables.layout import Layout
 from fiveshot.tables.mark import Mark

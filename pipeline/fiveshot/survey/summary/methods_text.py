@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import tzinfo
 from importlib.metadata import version
 
+from fiveshot.core.wording import counted
 from fiveshot.survey.summary.effort import HOUR_SECONDS, site_of
 from fiveshot.survey.summary.inputs import Recording, Search
 from fiveshot.tables.names import legible
@@ -22,7 +23,7 @@ def methods_paragraph(recordings: Sequence[Recording], search: Search, zone: tzi
 
 def _detection(search: Search) -> Iterable[str]:
     examples = _listed(
-        _counted(count, "marked example") + (label and f" of {label}")
+        counted(count, "marked example") + (label and f" of {label}")
         for label, count in search.examples.items()
     )
     yield (
@@ -30,7 +31,7 @@ def _detection(search: Search) -> Iterable[str]:
         f" {examples}, at a confidence threshold of {search.threshold:g}."
     )
     if search.verdicts:
-        yield f"A review revised the detections with {_counted(search.verdicts, 'verdict')}."
+        yield f"A review revised the detections with {counted(search.verdicts, 'verdict')}."
 
 
 def _effort(searched: Sequence[Recording], skipped: int, search: Search) -> Iterable[str]:
@@ -38,13 +39,13 @@ def _effort(searched: Sequence[Recording], skipped: int, search: Search) -> Iter
     length = (
         f"{seconds / HOUR_SECONDS:,.1f} h" if seconds >= HOUR_SECONDS else f"{seconds / 60:.3g} min"
     )
-    sites = _counted(len({site_of(recording, search) for recording in searched}), "site")
-    yield f"We searched {_counted(len(searched), 'recording')} ({length}) from {sites}."
+    sites = counted(len({site_of(recording, search) for recording in searched}), "site")
+    yield f"We searched {counted(len(searched), 'recording')} ({length}) from {sites}."
     if skipped:
-        yield f"Effort excludes {_counted(skipped, 'file')} that could not be searched."
+        yield f"Effort excludes {counted(skipped, 'file')} that could not be searched."
     for label in search.examples:
         if count := sum(not recording.is_searched_for(label) for recording in searched):
-            unsuitable = _counted(count, "unsuitable recording")
+            unsuitable = counted(count, "unsuitable recording")
             yield f"For {label or 'the call'}, effort excludes {unsuitable}."
     yield (
         "Activity is the number of calls per hour of searched audio, and includes the examples"
@@ -59,21 +60,17 @@ def _clock(searched: Sequence[Recording], zone: tzinfo | None) -> Iterable[str]:
         clock = f"in the time zone {zone}" if zone else f"those of the recorders' clocks ({stated})"
         yield f"Times are {clock}, and a night runs from noon to noon."
     if undated := len(searched) - len(starts):
-        yield f"Results by night and hour exclude {_counted(undated, 'recording')} with no date."
+        yield f"Results by night and hour exclude {counted(undated, 'recording')} with no date."
 
 
 def _precision(search: Search) -> Iterable[str]:
     for label, (estimate, low, high, checked) in search.checked.items():
         yield (
             f"Precision{label and f' for {label}'} was {estimate:.0%} (95% interval {low:.0%} to"
-            f" {high:.0%}), estimated from {_counted(checked, 'detection')} checked at random."
+            f" {high:.0%}), estimated from {counted(checked, 'detection')} checked at random."
         )
     if not search.checked:
         yield "Precision was not measured."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(items: Iterable[str]) -> str:
