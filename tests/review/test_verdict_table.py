@@ -159,6 +159,24 @@ def test_a_row_added_among_the_detectors_is_a_call_but_a_bare_list_says_nothing(
     assert [row[1::2] for row in verdicts_of(made.review)] == [(0.6, "no"), (1.45, "yes")]
 
 
+def test_verdicts_come_from_a_folder_of_tables_or_not_at_all(made, tmp_path):
+    (folder := tmp_path / "tables").mkdir()
+    for name, rows in {
+        "a": "0.1,0.4,no",
+        "b": "0.6,0.9,yes",
+        "c": "0.1,0.4,",
+        "z": "1,2,no",
+    }.items():
+        (folder / f"{name}.fiveshot.csv").write_text(f"Starttime,Endtime,Verdict\n{rows}\n")
+    (folder / "notes.txt").write_text("Rain on the second night.")
+    with pytest.raises(InputError, match=r"z.fiveshot.csv, line 2: names no recording"):
+        made.review.tell(folder)
+    assert not made.table.exists()
+    (folder / "z.fiveshot.csv").unlink()
+    made.review.tell(folder)
+    assert [row[0::3] for row in verdicts_of(made.review)] == [("a.wav", "no"), ("b.wav", "yes")]
+
+
 def test_verdicts_follow_recordings_into_other_folders(made, tmp_path):
     made.teach(10)
     expected = verdicts_of(made.review)

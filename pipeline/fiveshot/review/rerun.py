@@ -8,7 +8,7 @@ from fiveshot.core.errors import InputError
 from fiveshot.review.relearning import NOTHING_TO_LEARN
 from fiveshot.review.review import Review
 from fiveshot.review.sameness import adopt, refuse_other_shots
-from fiveshot.review.telling import from_table
+from fiveshot.review.telling import from_tables
 from fiveshot.review.verdict_table import VerdictTable
 from fiveshot.survey.publishing import publish
 from fiveshot.survey.search import Search
@@ -24,7 +24,7 @@ def to_be_told(result: Path, target: TargetFile, given: Path | None, relearn: bo
         given = None
     refuse_other_shots(table, target)
     if given:
-        from_table(given)
+        from_tables(given)
     elif relearn and table.read().empty:
         raise InputError(f"{table.path}: {NOTHING_TO_LEARN}")
     return given

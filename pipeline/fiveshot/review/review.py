@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -103,15 +103,22 @@ class Review:
     def tell(
         self, verdicts: pd.DataFrame | str | PathLike[str], layout: Layout | None = None
     ) -> None:
-        """Store verdicts: rows with a Verdict of yes, no or unsure, or a table that has such.
+        """Store verdicts: rows with a Verdict of yes, no or unsure, or a table or folder of such.
 
         In a frame, an empty text withdraws a verdict. A yes on no candidate adds a call.
         """
+        assert self._table, NO_RESULT
+        check = partial(telling.checked, self.search, self._placer)
         if isinstance(verdicts, pd.DataFrame):
-            told = telling.from_frame(verdicts)
-            self._store(told, is_real=self._real_time)
+            if (told := telling.from_frame(verdicts)).empty:
+                return
+            told = check(told, is_real=self._real_time)
         else:
-            self._store(telling.from_table(path := Path(verdicts), layout), path)
+            tables = telling.from_tables(Path(verdicts), layout)
+            told = pd.concat(check(rows, table) for table, rows in tables.items())
+        with self._table.locked():
+            rows = self._table.read()
+            self._table.write(telling.merged(rows, self._placer.place(rows), told))
 
     def correct(
         self,
@@ -149,7 +156,10 @@ class Review:
                 " verdicts are safe; start the review again to write the result"
             )
         checked = {label: found for label in self.labels if (found := self.precision(label))}
-        count = len(self._standing.verdicts) + self.search.target.verdict_count
+        count = len(self._standing.verdicts)
+        if self.search.target.judged:
+            # The target may have been saved from this very review.
+            count += self.target().verdict_count - len(self._standing.taught)
         reviewed = Reviewed(count, dict(checked))
         return publish(
             self.search, self._plain(), self.threshold, reviewed=reviewed, force=force, jobs=jobs
@@ -186,15 +196,6 @@ class Review:
             placed = self._placer.place(rows)
             self._latest = rows, Standing(self._found, self._lessons, placed, self._threshold)
         return self._latest[1]
-
-    def _store(self, told: pd.DataFrame, table: Path | None = None, is_real: bool = False) -> None:
-        assert self._table, NO_RESULT
-        if told.empty:
-            return
-        told = telling.checked(told, self.search, self._placer, table, is_real)
-        with self._table.locked():
-            rows = self._table.read()
-            self._table.write(telling.merged(rows, self._placer.place(rows), told))
 
     def _stored_manifest(self) -> object:
         outputs = self.search.outputs

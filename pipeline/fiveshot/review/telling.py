@@ -1,6 +1,7 @@
 """From what a person says, in a frame or in a table of their own, to rows of the verdict table."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,9 +22,12 @@ from fiveshot.review.verdict_table import (
     as_verdicts,
     from_marks,
 )
+from fiveshot.survey.gathering.sources import tables_below
 from fiveshot.survey.search import Search
 from fiveshot.tables.layout import Layout
+from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import read_marks
+from fiveshot.tables.sheets import NotATable
 from fiveshot.tables.verdicts import Verdict, answered, said_by
 
 
@@ -44,8 +48,21 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     return as_verdicts(rows[frame["Verdict"].notna().to_numpy()])
 
 
-def from_table(path: Path, layout: Layout | None = None) -> pd.DataFrame:
-    """The judged rows of a result that was edited elsewhere, and any calls that were added."""
+def from_tables(path: Path, layout: Layout | None = None) -> dict[Path, pd.DataFrame]:
+    """The verdicts in a result that was edited elsewhere: one table, or a folder of them."""
+    tables = {}
+    if path.is_dir():
+        for table in tables_below(path):
+            with suppress(NotATable):
+                tables[table] = _judged_marks(table, layout)
+    else:
+        tables[path] = _judged_marks(path, layout)
+    if not any(tables.values()):
+        raise InputError(f"{path}: has no verdicts; add a column Verdict with yes, no or unsure")
+    return {table: from_marks(marks) for table, marks in tables.items() if marks}
+
+
+def _judged_marks(path: Path, layout: Layout | None) -> list[Mark]:
     marks, read = [], read_marks(path, layout).marks
     has_confidences = not np.isnan([mark.confidence for mark in read]).all()
     for mark in read:
@@ -56,13 +73,15 @@ def from_table(path: Path, layout: Layout | None = None) -> pd.DataFrame:
             mark = replace(mark, verdict=Verdict.YES, is_judged=True)
         if mark.has_times and mark.is_judged:
             marks.append(mark)
-    if not marks:
-        raise InputError(f"{path}: has no verdicts; add a column Verdict with yes, no or unsure")
-    return from_marks(marks)
+    return marks
 
 
 def checked(
-    told: pd.DataFrame, search: Search, placer: Placer, table: Path | None, is_real: bool
+    search: Search,
+    placer: Placer,
+    told: pd.DataFrame,
+    table: Path | None = None,
+    is_real: bool = False,
 ) -> pd.DataFrame:
     """Under the search's own names and labels. One row that fits nothing refuses them all."""
 

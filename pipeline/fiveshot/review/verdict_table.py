@@ -19,7 +19,7 @@ from fiveshot.tables.layout import NO_COLUMN, Layout, Role
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import read_marks
 from fiveshot.tables.names import as_cell, from_cell, is_missing, key, legible
-from fiveshot.tables.sheets import read_sheet
+from fiveshot.tables.sheets import NotATable, read_sheet
 
 
 class Purpose(StrEnum):
@@ -126,7 +126,10 @@ class VerdictTable:
 
 
 def _parsed(path: Path) -> pd.DataFrame:
-    sheet = read_sheet(path, Layout(), path.name)
+    try:
+        sheet = read_sheet(path, Layout(), path.name)
+    except NotATable:
+        raise InputError(f"{path}: a table of verdicts needs {', '.join(NEEDED)}") from None
     position = {key(heading): column for column, heading in enumerate(sheet.header)}
     if missing := [name for name in NEEDED if key(name) not in position]:
         raise InputError(f"{path}: a table of verdicts needs the column {missing[0]}")
