@@ -6,7 +6,6 @@ The candidates are made up, a thousand to each 48 kHz recording. Chromium must b
 """
 
 import shutil
-import statistics
 import sys
 import threading
 import time
@@ -17,6 +16,7 @@ import numpy as np
 import soundfile
 from playwright.sync_api import Page, expect, sync_playwright
 
+from fiveshot.core.arrays import Floats
 from fiveshot.core.printing import print_table
 from fiveshot.review.page.reviewing import BATCH, Reviewing
 from fiveshot.review.page.server import PageServer
@@ -36,20 +36,25 @@ JUDGE_LAST = """(key) => new Promise((resolve) => {
 })"""
 
 
-def judge_batches(page: Page) -> tuple[list[float], list[float]]:
-    """Each wait, and the server's CPU time within it."""
-    waits, work = [], []
+def judge_batches(page: Page) -> Floats:
+    """For each batch: the wait, and the server's and the browser's CPU seconds within it."""
+    assert page.context.browser
+    session, rows = page.context.browser.new_browser_cdp_session(), []
+
+    def cpu_seconds() -> Floats:
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return np.array([time.process_time(), sum(process["cpuTime"] for process in processes)])
+
     expect(page.locator(".card img:visible")).to_have_count(BATCH, timeout=120_000)
     for count in range(1, BATCH * BATCHES + 1):
         key = "yn"[count % 2]
         if count % BATCH:
             page.keyboard.press(key)
         else:
-            started = time.process_time()
-            waits.append(page.evaluate(JUDGE_LAST, key))
-            work.append(time.process_time() - started)
+            before = cpu_seconds()
+            rows.append([page.evaluate(JUDGE_LAST, key), *(cpu_seconds() - before)])
         expect(page.locator("#verdicts")).to_contain_text(f"{count} verdict", timeout=60_000)
-    return waits, work
+    return np.array(rows)
 
 
 def measure(folder: Path, candidates: int, page: Page) -> list[object]:
@@ -63,9 +68,9 @@ def measure(folder: Path, candidates: int, page: Page) -> list[object]:
     server = PageServer("review.html", reviewing.routes())
     threading.Thread(target=server.run, daemon=True).start()
     page.goto(server.address)
-    waits, work = judge_batches(page)
+    rows = judge_batches(page)
     server.stop()
-    figures = (statistics.median(waits), max(waits), statistics.median(work))
+    figures = (rows[:, 0].max(), *np.median(rows, axis=0))
     return [f"{candidates:,}", *(f"{seconds:.2f}" for seconds in figures)]
 
 
@@ -77,8 +82,8 @@ def main() -> None:
             with TemporaryDirectory() as name:
                 page = browser.new_page(viewport={"width": 1440, "height": 860})
                 rows.append(measure(Path(name), candidates, page))
-    header = ["Candidates", "Median wait (s)", "Longest (s)", "Server CPU (s)"]
-    print_table("The next batch", header, rows)
+    header = ["Candidates", "Longest wait", "Median wait", "Server CPU", "Browser CPU"]
+    print_table("The next batch, in seconds", header, rows)
 
 
 if __name__ == "__main__":
