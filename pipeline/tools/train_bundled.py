@@ -27,7 +27,18 @@ PHASES = (
         learning_rate=0.0015,
         rounds=5,
         held_out_batches=32,
-        episodes=EpisodeSettings(scenes_in_play=3000),
+        episodes=EpisodeSettings(
+            scenes_in_play=3000,
+            genres={"ordinary": 0.47, "brief": 0.09, "varied": 0.19, "rare": 0.13, "long": 0.05, "drone": 0.07},
+            markings={"complete": 0.5, "scattered": 0.33, "run": 0.12, "clips": 0.05},
+        ),
+    ),
+    AdaptiveTraining(
+        steps=9000,
+        learning_rate=0.0015,
+        rounds=9,
+        held_out_batches=32,
+        episodes=EpisodeSettings(scenes_in_play=7000),
     ),
 )
 DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)

@@ -18,6 +18,17 @@ WINGBEAT = CallModel(
 
 GENRES = {
     "ordinary": SceneSettings(),
+    # One syllable of a stereotyped song, among others that are much like it.
+    "song": SceneSettings(
+        call_samples=(600, 6000),
+        voices=VoiceSettings(
+            song_probability=1,
+            song_syllables=(3, 10),
+            song_variation=(0.06, 0.3),
+            look_alike_variation=(0.8, 3),
+            alone_probability=0.7,
+        ),
+    ),
     # Calls of a few dozen samples, often in dense trains: clicks, knocks and grunts.
     "brief": SceneSettings(
         call_samples=(24, 300),

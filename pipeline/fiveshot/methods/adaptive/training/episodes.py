@@ -37,7 +37,7 @@ class EpisodeSettings(SpectrogramSettings):
     )
     """The share of episodes with each number of shots."""
     markings: dict[str, float] = Field(
-        default={"complete": 0.5, "scattered": 0.33, "run": 0.12, "clips": 0.05}
+        default={"complete": 0.5, "scattered": 0.45, "run": 0.0, "clips": 0.05}
     )
     """The share whose shots are all the calls of a stretch, calls from anywhere, calls in a row
     that are not known to be all, or calls cut out with no noise beside them."""

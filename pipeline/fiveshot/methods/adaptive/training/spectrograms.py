@@ -35,9 +35,10 @@ class SceneSource(Protocol):
 class SpectrogramSettings(Settings):
     genres: dict[str, float] = Field(
         default={
-            "ordinary": 0.47,
-            "brief": 0.09,
-            "varied": 0.19,
+            "ordinary": 0.42,
+            "song": 0.1,
+            "brief": 0.07,
+            "varied": 0.16,
             "rare": 0.13,
             "long": 0.05,
             "drone": 0.07,
