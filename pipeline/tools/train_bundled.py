@@ -29,7 +29,14 @@ PHASES = (
         held_out_batches=32,
         episodes=EpisodeSettings(
             scenes_in_play=3000,
-            genres={"ordinary": 0.47, "brief": 0.09, "varied": 0.19, "rare": 0.13, "long": 0.05, "drone": 0.07},
+            genres={
+                "ordinary": 0.47,
+                "brief": 0.09,
+                "varied": 0.19,
+                "rare": 0.13,
+                "long": 0.05,
+                "drone": 0.07,
+            },
             markings={"complete": 0.5, "scattered": 0.33, "run": 0.12, "clips": 0.05},
         ),
     ),

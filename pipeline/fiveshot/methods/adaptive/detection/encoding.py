@@ -10,6 +10,8 @@ from torch.nn.functional import pad
 
 from fiveshot.core import stopping
 from fiveshot.core.arrays import Flags, Floats, Integers
+from fiveshot.core.intervals import lengths
+from fiveshot.methods.adaptive.detection.features import describe
 from fiveshot.methods.adaptive.detection.quiet import is_worth_hearing
 from fiveshot.methods.adaptive.front_end.bands import Scale
 from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL
@@ -47,6 +49,11 @@ class Stretch:
 
     def __getitem__(self, index: Flags | Integers) -> Frames:
         return self.encoded[self.rows[torch.from_numpy(index)]]
+
+    def describe(self, spans: Floats) -> Floats:
+        """The features of events, given as (start, end) in frames."""
+        rows = np.interp(spans, np.arange(len(self)), self.rows.cpu())
+        return describe(self.encoded, rows, lengths(spans))
 
     @staticmethod
     def join(parts: Sequence["Stretch"]) -> "Stretch":

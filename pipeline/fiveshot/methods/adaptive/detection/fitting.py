@@ -2,23 +2,22 @@
 
 from dataclasses import replace
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from fiveshot.core.arrays import Floats
 from fiveshot.core.intervals import lengths
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
+from fiveshot.methods.adaptive.detection.marking import LIKELY, read_marking
 from fiveshot.methods.adaptive.detection.proposals import Proposals
 from fiveshot.methods.adaptive.detection.selection import evenly
-from fiveshot.methods.adaptive.detection.surroundings import Surroundings, is_inside
+from fiveshot.methods.adaptive.detection.surroundings import Surroundings
 from fiveshot.methods.adaptive.detection.target import Fit, Learnt
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
 from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork
-from fiveshot.methods.adaptive.network.support import FLANK_FRAMES, Support, event_frames
+from fiveshot.methods.adaptive.network.support import Support, event_frames
 
 MOST_FRAMES_A_SHOT = 96
-LIKELY = 0.5
 
 
 def fit_heads(
@@ -43,19 +42,17 @@ def fit_heads(
             return presence, Proposals.of(presence, extents).survivors()
 
         seen, events = look(support)
-        if (
-            not support.is_complete
-            and not earlier
-            and _seems_complete(around, events, heard, settings)
-        ):
-            suspects = events.spans[events.scores > settings.suspicion] + [
-                -FLANK_FRAMES,
-                FLANK_FRAMES,
-            ]
-            is_gap = around.is_passed_over & ~is_inside(np.arange(len(seen)), suspects)
-            heard.negatives.add(around.stretch[is_gap & around.stretch.is_encoded])
-            support = replace(support, negatives=heard.negatives.frames, is_complete=True)
-            seen, events = look(support)
+        if not support.is_complete:
+            is_negative, seems_complete = read_marking(
+                around, events, heard.shot_features, settings.marking
+            )
+            if seems_complete or is_negative.any():
+                heard.negatives.add(around.stretch[is_negative])
+                is_complete = seems_complete and (not earlier or earlier.fit.support.is_complete)
+                support = replace(
+                    support, negatives=heard.negatives.frames, is_complete=is_complete
+                )
+                seen, events = look(support)
         presence = torch.cat([presence, presence.new_tensor(seen[sample])])
         likely_frames = lengths(events.spans[events.scores > LIKELY]).sum()
         density = float(max(likely_frames, around.is_shot.sum()) / len(seen))
@@ -64,15 +61,6 @@ def fit_heads(
     support, presence = replace(support, unlabelled=support.unlabelled[kept]), presence[kept]
     fit = Fit(support, network.fit(support, templates), network.refine(support, presence))
     return Learnt(heard.encoder.tuning, fit, presence, density)
-
-
-def _seems_complete(
-    around: Surroundings, events: Proposals, heard: Hearing, settings: SupportSettings
-) -> bool:
-    """Whether the person, without saying so, marked every call up to their last shot."""
-    middles = events.spans[events.scores > LIKELY].mean(axis=1).astype(int)
-    overlooked = around.is_passed_over[middles.clip(0, len(around.stretch) - 1)].sum()
-    return bool(overlooked <= settings.overlooked_calls * len(heard.shots))
 
 
 def _known(

@@ -2,12 +2,16 @@
 
 from contextlib import ExitStack
 
-from pydantic import Field, NonNegativeFloat, PositiveInt
+import numpy as np
+from pydantic import PositiveInt
 
 from fiveshot.audio.source import opened
+from fiveshot.core.arrays import Floats
 from fiveshot.core.settings import Settings
 from fiveshot.detection.examples import Examples
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder, Tuning, cut_templates
+from fiveshot.methods.adaptive.detection.features import describe
+from fiveshot.methods.adaptive.detection.marking import MarkingSettings
 from fiveshot.methods.adaptive.detection.negatives import NegativePool
 from fiveshot.methods.adaptive.detection.quiet import quiet_limits
 from fiveshot.methods.adaptive.detection.selection import Chosen, choose
@@ -40,10 +44,7 @@ class SupportSettings(Settings):
     """The heads are fitted to this many of those: half the loudest, and half spread evenly."""
     quiet_spreads: float = 4
     """A stretch is passed over unless it rises this many deviations above plain noise."""
-    overlooked_calls: NonNegativeFloat = 0.2
-    """The marking counts as complete if it passes over at most this many calls for each shot."""
-    suspicion: float = Field(default=0.3, gt=0, lt=1)
-    """Even then, no event above this score becomes a negative."""
+    marking: MarkingSettings = MarkingSettings()
 
 
 class Hearing:
@@ -76,6 +77,13 @@ class Hearing:
                     continue
                 with opened(chosen.marked.source) as audio:
                     self._hear(chosen, chosen.levels(audio, self.encoder.tuning.scale, bands))
+
+    @property
+    def shot_features(self) -> Floats:
+        """(shots, size)"""
+        rows = np.cumsum([0, *map(len, self.shots)])
+        frames = Frames.join([self.negatives.frames[:0], *self.shots])
+        return describe(frames, np.c_[rows[:-1], rows[1:]], np.diff(rows))
 
     def _tune(
         self, network: FrameEncoder, examples: Examples, earlier: Tuning | None, stack: ExitStack

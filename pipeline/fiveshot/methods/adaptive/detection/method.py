@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Floats
 from fiveshot.core.devices import best_device
-from fiveshot.core.intervals import lengths, run_starts
+from fiveshot.core.intervals import run_starts
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
 from fiveshot.core.weights import with_weights
@@ -19,7 +19,6 @@ from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples
 from fiveshot.detection.method import Target, shot_seconds
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder
-from fiveshot.methods.adaptive.detection.features import describe
 from fiveshot.methods.adaptive.detection.fitting import fit_heads
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
 from fiveshot.methods.adaptive.detection.proposals import Proposals, survivors
@@ -70,11 +69,9 @@ class AdaptiveMethod:
         if is_complete and with_shots:
             marked_seconds = sum(marked.end for marked in with_shots)
             learnt = replace(learnt, density=float(examples.shot_seconds.sum() / marked_seconds))
-        new = [
-            describe(shot, np.array([[0, len(shot)]]), np.array([len(shot)]))
-            for shot in heard.shots
-        ]
-        features = np.concatenate([earlier.shot_features, *new] if earlier else new)
+        features = heard.shot_features
+        if earlier:
+            features = np.concatenate([earlier.shot_features, features])
         kept = evenly(len(features), settings.shots)
         return learnt.as_target(shot_seconds(examples, earlier), features[kept])
 
@@ -114,6 +111,5 @@ class AdaptiveMethod:
         stretch = TargetEncoder(self._network.encoder, learnt.tuning).skim(levels.read(start, stop))
         found = Proposals.of(*learnt.fit.locate(self._network, stretch))
         own = found[(found.frames + start >= first) & (found.frames + start < last)]
-        rows = np.interp(own.spans, np.arange(len(stretch)), stretch.rows.cpu())
-        features = describe(stretch.encoded, rows, lengths(own.spans))
+        features = stretch.describe(own.spans)
         return Events(own.spans + start, own.scores, features), own.ranks
