@@ -53,12 +53,14 @@ choice.addEventListener("change", () => {
   location.hash = new URLSearchParams({ system: choice.value });
 });
 addEventListener("hashchange", showChosen);
-addEventListener("pointerover", light);
+// Not pointerover, which also fires when a pin scrolls another close-up under a resting pointer.
+addEventListener("pointermove", light);
 addEventListener("focusin", light);
 addEventListener("click", ({ target }) => {
   if (!target.matches(".play, .pin")) return;
   const [, figure] = pairOf(target);
   figure.scrollIntoView({ block: "nearest" });
+  light({ target });
   play(figure);
 });
 showChosen();
