@@ -65,9 +65,15 @@ def test_mining_turns_a_rare_look_alike_in_the_gaps_into_half_of_the_negatives()
     network = PrototypicalNetwork(EncoderSettings(kind="cnn"))
     call, look_alike, noise = torch.tensor([[[4.0, 0]], [[3, 3]], [[0, 0]]])
     in_gaps, none = torch.cat([noise.repeat(99, 1), look_alike]), torch.empty(0, 2)
-    hard = mine(network, call, (in_gaps, none), in_gaps, NegativeSettings(mining_rounds=2))
-    assert hard.tolist() == [[3, 3]]
-    assert negative_class(in_gaps, hard).mean(0).tolist() == pytest.approx([1.515, 1.515])
+    mined = mine(network, call, (in_gaps, none, none), in_gaps, NegativeSettings(mining_rounds=2))
+    assert mined.tolist() == [[3, 3]]
+    assert negative_class(in_gaps, none, mined).mean(0).tolist() == pytest.approx([1.515, 1.515])
+
+
+@pytest.mark.parametrize(("count", "share"), [(1, 1 / 21), (5, 0.2), (20, 0.5), (256, 0.5)])
+def test_marked_negatives_weigh_more_as_they_grow_in_number(count, share):
+    mixed = negative_class(torch.zeros(200, 1), torch.ones(count, 1), torch.empty(0, 1))
+    assert float(mixed.mean()) == pytest.approx(share)
 
 
 def test_windows_follow_the_shots_and_gap_windows_avoid_them():

@@ -81,11 +81,12 @@ def test_a_marked_negative_lowers_its_sound(method, as_clip):
     audio, times = recording([MIDDLE + 40, MIDDLE - 500])
     shots, look_alike = Marked(audio, times), MIDDLE
     before = learnt(method, shots)
-    negative = (
-        clip(look_alike, 8000, "negatives") if as_clip else marked(look_alike, 1, "negatives")
-    )
+    if as_clip:
+        negatives = [clip(look_alike, 8000, "negatives")] * 10
+    else:
+        negatives = [marked(look_alike, 10, "negatives", every=1)]
     without = best_scores(method, before)[look_alike]
-    for target in (learnt(method, shots, negative), learnt(method, negative, earlier=before)):
+    for target in (learnt(method, shots, *negatives), learnt(method, *negatives, earlier=before)):
         assert best_scores(method, target)[look_alike] < without - 1e-3
         assert len(target.shot_seconds) == 2
 

@@ -36,10 +36,11 @@ from fiveshot.methods.patches.network.few_shot import FewShotNetwork
 # A class is summed up by a mean, which more examples than these would hardly move.
 MOST_SPANS = 256
 MOST_WINDOWS = 2048
+NEGATIVE_KINDS = ("background", "marked", "mined")
 
 
 class WindowComparison(ABC):
-    """A target holds embeddings, (windows, size): `shots`, `background` and `hard` negatives."""
+    """A target holds embeddings, (windows, size): the `shots`, and each kind of negative."""
 
     def __init__(
         self, model: ModelFile, network: FewShotNetwork, negatives: NegativeSettings
@@ -62,10 +63,10 @@ class WindowComparison(ABC):
             shot_seconds=shot_seconds(examples, earlier),
         )
         pool = self._pool(target, sample)
-        shots, background, hard = self._embeddings(target)
+        shots, (background, marked, mined) = self._embeddings(target)
         shots = thinned(shots + pool.shots, MOST_SPANS)
         shots = [_at_most(windows, MOST_WINDOWS // len(shots)) for windows in shots]
-        hard = torch.cat([hard, *pool.rejected])
+        marked = _at_most(torch.cat([marked, *pool.rejected]), MOST_SPANS)
         if pool.count:
             background = torch.cat([background, self._background(pool, shots)[1]])
             if self._negatives.count != "all":
@@ -73,18 +74,19 @@ class WindowComparison(ABC):
         if self._negatives.mining_rounds and len(pool.in_gaps):
             picks = spread_picks(len(pool.in_gaps), self._negatives.mining_windows)
             in_gaps, _ = pool.embed(pool.in_gaps[picks])
-            negatives = background, hard
-            hard = mine(self._network, torch.cat(shots), negatives, in_gaps, self._negatives)
-        tensors = {"background": _stored(background), "hard": _stored(_at_most(hard, MOST_SPANS))}
+            so_far = background, marked, mined
+            mined = mine(self._network, torch.cat(shots), so_far, in_gaps, self._negatives)
+        negatives = background, marked, _at_most(mined, MOST_SPANS)
+        tensors = dict(zip(NEGATIVE_KINDS, map(_stored, negatives), strict=True))
         return replace(target, tensors=tensors | packed("shots", [_stored(s) for s in shots]))
 
     def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
-        shots, background, hard = self._embeddings(target)
+        shots, (background, marked, mined) = self._embeddings(target)
         if not len(background):
             # Clips bring none, so each recording that is searched gives its own.
             _, background = self._background(self._pool(target, Examples((Marked(audio),))), shots)
         positives = self._network.summarise(torch.cat(shots))
-        negatives = self._network.summarise(negative_class(background, hard))
+        negatives = self._network.summarise(negative_class(background, marked, mined))
         windows = self.windows(target, audio)
         for numbers, queries in windows.blocks(windows.grid.number_at(start)):
             scores = self._network.probability(positives, negatives, queries)
@@ -104,17 +106,17 @@ class WindowComparison(ABC):
     def _background(self, pool: WindowPool, shots: list[Tensor]) -> tuple[Integers, Tensor]:
         return choose_background(np.random.default_rng(self._seed), pool, shots, self._negatives)
 
-    def _embeddings(self, target: Target) -> tuple[list[Tensor], Tensor, Tensor]:
-        """Each shot's, the background's and the hard negatives'."""
+    def _embeddings(self, target: Target) -> tuple[list[Tensor], list[Tensor]]:
+        """Those of each shot, and of each kind of negative."""
         encoder = self._network.encoder
 
         def loaded(array: Floats) -> Tensor:
             return torch.tensor(array, dtype=torch.float32, device=encoder.mean.device)
 
         if not (tensors := target.tensors):
-            return [], (none := loaded(np.empty((0, encoder.size)))), none
+            return [], [loaded(np.empty((0, encoder.size))) for _ in NEGATIVE_KINDS]
         shots = [loaded(windows) for windows in unpacked("shots", tensors)]
-        return shots, loaded(tensors["background"]), loaded(tensors["hard"])
+        return shots, [loaded(tensors[kind]) for kind in NEGATIVE_KINDS]
 
 
 def _at_most(embeddings: Tensor, count: int) -> Tensor:

@@ -1,5 +1,6 @@
 """Chooses negative examples, with no label beyond the ones that were given."""
 
+import math
 from typing import Literal, Protocol
 
 import numpy as np
@@ -12,6 +13,9 @@ from torch.nn.functional import normalize
 from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.core.settings import Settings
 from fiveshot.methods.patches.network.few_shot import FewShotNetwork
+
+# Given as much weight, a few false alarms would take the fainter calls away with them.
+MARKED_WINDOWS_FOR_HALF = 20
 
 
 class NegativeSettings(Settings):
@@ -83,29 +87,36 @@ def choose_background(
     return numbers[kept], embeddings[kept]
 
 
-def negative_class(background: Tensor, hard: Tensor) -> Tensor:
-    """(windows, size). Hard negatives, marked or mined, fill half of it however few they are."""
-    if not len(hard):
-        return background
-    turns = torch.arange(max(len(background), len(hard)), device=hard.device)
-    return torch.cat([background[turns % len(background)], hard[turns % len(hard)]])
+def negative_class(background: Tensor, marked: Tensor, mined: Tensor) -> Tensor:
+    """All are (windows, size). Marked ones fill up to half, and mined ones half of the result."""
+    weight = min(1, len(marked) / MARKED_WINDOWS_FOR_HALF)
+    return _mixed(_mixed(background, marked, weight), mined, 1)
+
+
+def _mixed(first: Tensor, second: Tensor, weight: float) -> Tensor:
+    """Both, repeated so that the second has `weight` times as many rows as the first."""
+    if not len(second):
+        return first
+    turns = torch.arange(max(len(first), math.ceil(len(second) / weight)), device=first.device)
+    fewer_turns = turns[: round(weight * len(turns))]
+    return torch.cat([first[turns % len(first)], second[fewer_turns % len(second)]])
 
 
 def mine(
     network: FewShotNetwork,
     positives: Tensor,
-    negatives: tuple[Tensor, Tensor],
+    negatives: tuple[Tensor, Tensor, Tensor],
     in_gaps: Tensor,
     settings: NegativeSettings,
 ) -> Tensor:
-    """The hard negatives, with the gap windows added that are most surely taken for calls.
+    """The mined negatives, with the gap windows added that are most surely taken for calls.
 
-    `negatives` are the background and the hard ones so far. All tensors are (windows, size).
+    `negatives` are the background, marked and mined ones so far. All are (windows, size).
     """
-    target, (background, hard) = network.summarise(positives), negatives
+    target, (background, marked, mined) = network.summarise(positives), negatives
     for _ in range(settings.mining_rounds):
-        against = network.summarise(negative_class(background, hard))
+        against = network.summarise(negative_class(background, marked, mined))
         scores = network.probability(target, against, in_gaps)
         worst = scores.argsort(descending=True, stable=True)[: settings.mined_per_round]
-        hard = torch.cat([hard, in_gaps[worst[scores[worst] >= 0.5]]])
-    return hard
+        mined = torch.cat([mined, in_gaps[worst[scores[worst] >= 0.5]]])
+    return mined
