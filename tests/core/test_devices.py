@@ -1,4 +1,4 @@
-"""The choice of device, with a stand-in for CUDA: no test here needs a GPU, or shows one to work."""
+"""The choice of device, with a stand-in for CUDA. Nothing here shows that a GPU works."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

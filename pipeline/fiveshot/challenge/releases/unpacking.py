@@ -35,7 +35,8 @@ def unpack_recordings(path: Path, splits: Sequence[str], folder: Path) -> None:
             for member in members:
                 split = splits[0] if len(splits) == 1 else member.split
                 # A table outside any subset is a list of classes, or the like.
-                if split and split in splits and (member.subset or member.name.suffix.lower() != ".csv"):
+                is_stray = not member.subset and member.name.suffix == ".csv"
+                if split and split in splits and not is_stray:
                     subset = folder / SET_FOLDERS[split] / (member.subset or path.stem)
                     _extract(archive, member.entry, subset / member.name)
                 advance(member.entry.file_size)
@@ -46,7 +47,7 @@ def unpack_tables(path: Path, folder: Path) -> None:
     with _opened(path) as archive:
         by_stem = defaultdict(list)
         for member in _members(archive):
-            if member.name.suffix.lower() == ".csv":
+            if member.name.suffix == ".csv":
                 by_stem[member.name.stem].append(member)
         for audio in _audio_in(folder):
             set_name, subset = audio.parts[-3], audio.parts[-2].casefold()
