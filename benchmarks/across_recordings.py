@@ -10,7 +10,7 @@ import soundfile
 
 from fiveshot.audio.samples import AudioArray
 from fiveshot.audio.source import OnDisk, Source, opened
-from fiveshot.core.intervals import as_intervals, iou
+from fiveshot.core.intervals import as_intervals, iou, overlaps
 from fiveshot.core.labelled import ClassEvents
 from fiveshot.core.model_file import ModelFile
 from fiveshot.detection.decoding import DecodingSettings, decode
@@ -72,6 +72,7 @@ def judged(
         )
         table = pd.DataFrame(found.times, columns=TIMES)
         table = table.assign(path=path, score=found.scores, call=call)
+        table["is_other"] = ~overlaps(found.times, np.r_[truth.positives, truth.unknown])
         tables.append(table[(call >= 0) | (unknown < 0)])
     ranked = pd.concat(tables).sort_values("score", ascending=False, kind="stable")
     return ranked.assign(is_hit=(ranked["call"] >= 0) & ~ranked.duplicated(["path", "call"]))
@@ -121,7 +122,8 @@ def kinds_of_example(searcher: Searcher, survey: Survey) -> Iterator[tuple[str, 
             np.random.default_rng(number), own, survey, label, present[1::TEACHING_STEP]
         )
         found = judged(searcher, searcher.method.learn(Examples((own,))), survey, label, teaching)
-        alarms = found[found["call"] < 0].head(FALSE_ALARMS).groupby("path")
+        # A piece of a true call is a false alarm to the score, but nobody would mark it as one.
+        alarms = found[found["is_other"]].head(FALSE_ALARMS).groupby("path")
         negatives = [
             Marked(OnDisk(path), negatives=as_intervals(rows[TIMES])) for path, rows in alarms
         ]

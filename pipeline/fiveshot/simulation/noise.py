@@ -135,8 +135,10 @@ def echoed(rng: Generator, sound: Floats, call_samples: float, settings: NoiseSe
 
 def coloured(rng: Generator, sound: Floats, settings: NoiseSettings) -> Floats:
     """The sound through another microphone, with its own gain and its own boost of the bass."""
-    feedback = np.float32([1, log_uniform(rng, (0.03, 1)) - 1])
-    bass: Floats = scipy.signal.lfilter(np.float32([log_uniform(rng, (0.05, 1))]), feedback, sound)
+    feedback = np.array([1, log_uniform(rng, (0.03, 1)) - 1], np.float32)
+    bass: Floats = scipy.signal.lfilter(
+        np.array([log_uniform(rng, (0.05, 1))], np.float32), feedback, sound
+    )
     return (sound + bass) * amplitude(rng.normal(0, settings.gain_step_db / 2))
 
 

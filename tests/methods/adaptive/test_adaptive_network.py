@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,12 @@ def test_touching_events_are_told_apart_by_their_extents():
 
 def test_a_migrated_model_can_be_stored_and_opened_again(tmp_path):
     first = ModelFile.load(Path(__file__).parents[2] / "stored/format_1/adaptive.safetensors")
-    _, migrated = load_method(first)
+    # A system from the pipeline has its detection settings spelt out.
+    support = {"hard_negatives": 256, "unlabelled_frames": 600, "suspicion": 0.3}
+    detection = {"block_frames": 8192, "rarity_weight": 0.2, "support": support}
+    _, migrated = load_method(replace(first, settings=first.settings | {"detection": detection}))
+    assert migrated.settings["detection"]["rarity_weight"] == 0.2
+    assert migrated.settings["detection"]["support"]["marking"]["suspect"] == 0.3
     migrated.save(tmp_path / "model")
     _, again = load_method(ModelFile.load(tmp_path / "model"))
     for name, weights in first.tensors.items():

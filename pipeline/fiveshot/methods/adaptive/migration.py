@@ -1,6 +1,7 @@
 """Brings a model file of format 1 up to date. It is changed as data; no older code path is kept."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,4 +28,16 @@ def from_format_1(model: ModelFile) -> ModelFile:
     settings = dict(model.settings)
     if "features" in settings:
         settings["features"] = FIRST_FEATURES | settings["features"]
+    if isinstance(support := settings.get("detection", {}).get("support"), dict):
+        settings["detection"] = settings["detection"] | {"support": _support(support)}
     return replace(model, settings=settings, tensors=tensors)
+
+
+def _support(old: dict[str, Any]) -> dict[str, Any]:
+    new = dict(old)
+    if "suspicion" in new:
+        new["marking"] = {"suspect": new.pop("suspicion")}
+    if "unlabelled_frames" in new:
+        # It counted the loudest frames, and as many others came on top.
+        new["unlabelled_frames"] *= 2
+    return new

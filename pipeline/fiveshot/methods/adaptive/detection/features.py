@@ -1,5 +1,6 @@
-"""One short vector for each event, by which review tells what sounds alike."""
+"""One short vector for each event, which tells what sounds alike, here and in review."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -26,6 +27,20 @@ def describe(frames: Frames, spans: Floats, lengths: Floats) -> Floats:
     joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
     shortened = (joined @ _projection(joined.shape[1])).numpy()
     return np.column_stack([shortened, LENGTH_WEIGHT * np.log(lengths)]).astype(np.float16)
+
+
+def describe_each(events: Sequence[Frames]) -> Floats:
+    """(events, SIZE), for events that were encoded apart."""
+    if not events:
+        return np.empty((0, SIZE), np.float16)
+    rows = np.cumsum([0, *map(len, events)])
+    return describe(Frames.join(events), np.c_[rows[:-1], rows[1:]], np.diff(rows).astype(float))
+
+
+def nearest_distances(features: Floats, others: Floats) -> Floats:
+    """(events,): how far each is from the nearest of the others."""
+    first, second = (torch.tensor(side, dtype=torch.float32) for side in (features, others))
+    return torch.cdist(first, second).amin(1).numpy()
 
 
 @cache

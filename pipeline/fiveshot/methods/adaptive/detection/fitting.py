@@ -16,6 +16,7 @@ from fiveshot.methods.adaptive.detection.target import Fit, Learnt
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
 from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork
 from fiveshot.methods.adaptive.network.support import Support, event_frames
+from fiveshot.methods.adaptive.network.templates import Templates
 
 MOST_FRAMES_A_SHOT = 96
 
@@ -35,24 +36,18 @@ def fit_heads(
         sample = around.sample(settings.unlabelled_frames)
         unlabelled = Frames.join([support.unlabelled, around.stretch[sample]])
         support = replace(support, unlabelled=unlabelled)
-
-        def look(support: Support) -> tuple[Floats, Proposals]:
-            fit = Fit(support, network.fit(support, templates), network.unrefined())
-            presence, extents = fit.locate(network, around.stretch)
-            return presence, Proposals.of(presence, extents).survivors()
-
-        seen, events = look(support)
-        if not support.is_complete:
-            is_negative, seems_complete = read_marking(
+        seen, events = _first_look(network, support, templates, around)
+        if not is_complete:
+            is_gap, is_complete = read_marking(
                 around, events, heard.shot_features, settings.marking
             )
-            if seems_complete or is_negative.any():
-                heard.negatives.add(around.stretch[is_negative])
-                is_complete = seems_complete and (not earlier or earlier.fit.support.is_complete)
+            if is_complete or is_gap.any():
+                heard.negatives.add(around.stretch[is_gap])
+                is_complete &= not earlier or earlier.fit.support.is_complete
                 support = replace(
                     support, negatives=heard.negatives.frames, is_complete=is_complete
                 )
-                seen, events = look(support)
+                seen, events = _first_look(network, support, templates, around)
         presence = torch.cat([presence, presence.new_tensor(seen[sample])])
         likely_frames = lengths(events.spans[events.scores > LIKELY]).sum()
         density = float(max(likely_frames, around.is_shot.sum()) / len(seen))
@@ -60,15 +55,27 @@ def fit_heads(
     kept = torch.from_numpy(evenly(len(presence), settings.unlabelled_frames))
     support, presence = replace(support, unlabelled=support.unlabelled[kept]), presence[kept]
     fit = Fit(support, network.fit(support, templates), network.refine(support, presence))
-    return Learnt(heard.encoder.tuning, fit, presence, density)
+    rivals = presence.new_tensor(heard.rival_features)
+    if earlier:
+        rivals = torch.cat([earlier.rival_features, rivals])
+    rivals = rivals[evenly(len(rivals), settings.negatives)]
+    return Learnt(heard.encoder.tuning, fit, presence, rivals, density)
+
+
+def _first_look(
+    network: AdaptiveNetwork, support: Support, templates: Templates, around: Surroundings
+) -> tuple[Floats, Proposals]:
+    """The presence at each frame of the surroundings, and their events."""
+    fit = Fit(support, network.fit(support, templates), network.unrefined())
+    presence, extents = fit.locate(network, around.stretch)
+    return presence, Proposals.of(presence, extents).survivors()
 
 
 def _known(
     heard: Hearing, is_complete: bool, earlier: Learnt | None, settings: SupportSettings
 ) -> tuple[Support, Tensor]:
     """The new examples with all that was known, and the presence at its unlabelled frames."""
-    new_negatives = heard.negatives.frames
-    nothing, device = new_negatives[:0], heard.encoder.device
+    nothing, device = heard.negatives.frames[:0], heard.encoder.device
     counts = torch.tensor([len(shot) for shot in heard.shots], dtype=torch.long, device=device)
     _, extents, shot = event_frames(torch.stack([0 * counts, counts], dim=1))
     positives, unlabelled = Frames.join([nothing, *heard.shots]), nothing
@@ -80,10 +87,7 @@ def _known(
         shot = torch.cat([before.shot, shot + before.shot.max() + 1])
         heard.negatives.add(before.negatives)
         is_complete &= before.is_complete
-        # What now turns out to be nearest to a negative is no longer a likely call.
-        unlabelled, labelled = before.unlabelled, Frames.join([positives, new_negatives])
-        nearest = (unlabelled.embeddings @ labelled.embeddings.T).argmax(1)
-        presence = earlier.presence * (nearest < len(positives))
+        unlabelled, presence = before.unlabelled, earlier.presence
     # A shot far longer than the others is thinned, and then all are if there are many.
     steps = (extents.sum(1) / MOST_FRAMES_A_SHOT).ceil().long()
     is_new = torch.arange(len(shot), device=device) >= len(shot) - counts.sum()

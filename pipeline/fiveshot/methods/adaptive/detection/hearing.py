@@ -6,11 +6,10 @@ import numpy as np
 from pydantic import PositiveInt
 
 from fiveshot.audio.source import opened
-from fiveshot.core.arrays import Floats
 from fiveshot.core.settings import Settings
 from fiveshot.detection.examples import Examples
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder, Tuning, cut_templates
-from fiveshot.methods.adaptive.detection.features import describe
+from fiveshot.methods.adaptive.detection.features import describe_each
 from fiveshot.methods.adaptive.detection.marking import MarkingSettings
 from fiveshot.methods.adaptive.detection.negatives import NegativePool
 from fiveshot.methods.adaptive.detection.quiet import quiet_limits
@@ -62,12 +61,14 @@ class Hearing:
         self._held: dict[int, Levels] = {}
         self.shots: list[Frames] = []
         self.around: list[Surroundings] = []
+        self.shot_features = self.rival_features = describe_each([])
         with ExitStack() as stack:
             positives = [earlier.fit.support.positives] if earlier else []
             if earlier and not len(examples.shot_seconds):
                 self.encoder = TargetEncoder(network, earlier.tuning)
             else:
-                positives += self._tune(network, examples, earlier and earlier.tuning, stack)
+                tuning = earlier.tuning if earlier else None
+                positives += self._tune(network, examples, tuning, stack)
             self.negatives = NegativePool(
                 Frames.join(positives), settings.hard_negatives, settings.plain_negatives
             )
@@ -77,13 +78,6 @@ class Hearing:
                     continue
                 with opened(chosen.marked.source) as audio:
                     self._hear(chosen, chosen.levels(audio, self.encoder.tuning.scale, bands))
-
-    @property
-    def shot_features(self) -> Floats:
-        """(shots, size)"""
-        rows = np.cumsum([0, *map(len, self.shots)])
-        frames = Frames.join([self.negatives.frames[:0], *self.shots])
-        return describe(frames, np.c_[rows[:-1], rows[1:]], np.diff(rows))
 
     def _tune(
         self, network: FrameEncoder, examples: Examples, earlier: Tuning | None, stack: ExitStack
@@ -113,7 +107,11 @@ class Hearing:
         return [shot for part in spans for shot in self.encoder.encode(*part)]
 
     def _hear(self, chosen: Chosen, levels: Levels) -> None:
-        self.shots += self.encoder.encode(levels, levels.spans(chosen.shots))
+        shots = self.encoder.encode(levels, levels.spans(chosen.shots))
+        rivals = self.encoder.encode(levels, chosen.rivals(levels))
+        self.shots += shots
+        self.shot_features = np.r_[self.shot_features, describe_each(shots)]
+        self.rival_features = np.r_[self.rival_features, describe_each(rivals)]
         blocks = chosen.negative_blocks(levels)
         is_long = blocks[:, 1] - blocks[:, 0] >= SHORTEST_SKIMMED_FRAMES
         short = blocks[~is_long]

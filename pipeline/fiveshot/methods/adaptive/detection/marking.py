@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from fiveshot.core.arrays import Flags, Floats
 from fiveshot.core.settings import Settings
+from fiveshot.methods.adaptive.detection.features import nearest_distances
 from fiveshot.methods.adaptive.detection.proposals import Proposals
 from fiveshot.methods.adaptive.detection.surroundings import Surroundings, is_inside
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
@@ -58,5 +59,4 @@ def _strangeness(features: Floats, shot_features: Floats) -> Floats:
     if len(shot_features) < FEWEST_SHOTS_TO_COMPARE:
         return np.zeros(len(features))
     usual = np.sort(cdist(shot_features, shot_features))[:, 1].mean()
-    strangeness: Floats = cdist(features, shot_features).min(axis=1) / max(usual, 1e-3)
-    return strangeness
+    return nearest_distances(features, shot_features) / max(usual, 1e-3)

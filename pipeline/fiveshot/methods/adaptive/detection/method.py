@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat
-from scipy.special import expit, logit
+from pydantic import Field
 
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Floats
@@ -18,6 +17,7 @@ from fiveshot.core.weights import with_weights
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples
 from fiveshot.detection.method import Target, shot_seconds
+from fiveshot.methods.adaptive.detection.confidence import ConfidenceSettings, confidence
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder
 from fiveshot.methods.adaptive.detection.fitting import fit_heads
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
@@ -34,19 +34,11 @@ from fiveshot.methods.adaptive.network.locator import (
 )
 
 CONTEXT_FRAMES = DECODER_CONTEXT + LONGEST_EXTENT + 2
-# Shares of time that a target fills: in a sparse training scene, and the least that counts.
-TRAINING_DENSITY, RAREST_DENSITY = 0.1, 0.005
 
 
-class AdaptiveDetection(Settings):
+class AdaptiveDetection(ConfidenceSettings):
     block_frames: int = Field(default=8192, ge=256)
     """Frames scanned at a time. It changes memory and speed, not the events."""
-    rarity_weight: NonNegativeFloat = 0.4
-    """How far a target that is rarer than in training lowers every score."""
-    benefit_of_doubt: float = 0.4
-    """Log-odds added to every event: a mean of presence is lower than the chance of a call."""
-    rejection_weight: float = Field(default=0.7, gt=0, le=1)
-    """Log-odds against an event count this much, since real calls stray further than simulated."""
     support: SupportSettings = SupportSettings()
 
 
@@ -61,7 +53,8 @@ class AdaptiveMethod:
         self._network.requires_grad_(False).eval().to(self._device)
 
     def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
-        settings, before = self._settings.support, earlier and Learnt.of(earlier, self._device)
+        settings = self._settings.support
+        before = Learnt.of(earlier, self._device) if earlier else None
         heard = Hearing(self._network.encoder, self._bands, settings, examples, before)
         with_shots = [marked for marked in examples.recordings if len(marked.positives)]
         is_complete = all(marked.complete for marked in with_shots)
@@ -79,7 +72,8 @@ class AdaptiveMethod:
         learnt = Learnt.of(target, self._device)
         scale = learnt.tuning.scale
         levels, frame_seconds = Levels(audio, scale, self._bands), scale.frame_seconds
-        size, waiting = self._settings.block_frames, []
+        size = self._settings.block_frames
+        waiting: list[tuple[Events, Floats]] = []
         for first in range(int(start / frame_seconds), levels.frames, size):
             last = min(first + size, levels.frames)
             proposed = [*waiting, self._proposals(learnt, levels, first, last)]
@@ -92,16 +86,8 @@ class AdaptiveMethod:
             is_settled = run < run[pending.times[:, 1] >= horizon].min(initial=len(run) + 1)
             settled, waiting = pending[is_settled], [(pending[~is_settled], ranks[~is_settled])]
             events = settled[survivors(settled.times, ranks[is_settled])]
-            confidence = self._confidence(events.scores, learnt.density)
-            yield Events(events.times * frame_seconds, confidence, events.features)
-
-    def _confidence(self, presence: Floats, density: float) -> Floats:
-        # The allowance for rarity is partial, since where the target is rare, so is all else.
-        rarity = np.clip(density, RAREST_DENSITY, TRAINING_DENSITY) / TRAINING_DENSITY
-        odds = logit(presence.clip(0, 1)) + self._settings.rarity_weight * np.log(rarity)
-        odds += self._settings.benefit_of_doubt
-        confidence: Floats = expit(np.maximum(odds, self._settings.rejection_weight * odds))
-        return confidence
+            scores = confidence(events, learnt, target.shot_features, self._settings)
+            yield Events(events.times * frame_seconds, scores, events.features)
 
     def _proposals(
         self, learnt: Learnt, levels: Levels, first: int, last: int

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fiveshot.audio.samples import Audio
-from fiveshot.core.arrays import Integers, Intervals
+from fiveshot.core.arrays import Flags, Integers, Intervals
 from fiveshot.core.intervals import gaps, lengths
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.methods.adaptive.front_end.bands import BandSettings, Scale
@@ -18,6 +18,8 @@ BLOCK_FRAMES = 2048
 MOST_GAP_BLOCKS = 400
 # A recording that its marks fill this far has no noise to measure, and is taken as a clip.
 CLIP_SHARE = 0.9
+# A longer negative is a stretch without the target, rather than one sound.
+LONGEST_RIVAL_FRAMES = 96
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,20 @@ class Chosen:
         # Frames follow the marks, so what is learnt does not depend on where the file begins.
         return Levels(audio, scale, settings, np.r_[self.marked.positives, self.negatives][0, 0])
 
+    def rivals(self, levels: Levels) -> Integers:
+        """(first, last) frames of the negatives that are compared with events as a whole.
+
+        In a head, negatives from a recording without shots would teach that whatever sounds like
+        another recording is negative.
+        """
+        spans = levels.spans(self.negatives)
+        return spans[self._is_rival(spans)]
+
+    def _is_rival(self, spans: Integers) -> Flags:
+        return (spans[:, 1] - spans[:, 0] <= LONGEST_RIVAL_FRAMES) & (len(self.shots) == 0)
+
     def negative_blocks(self, levels: Levels) -> Integers:
-        """(first, last) frames that surely lack the target."""
+        """(first, last) frames that surely lack the target, for the head."""
         marked = self.marked
         taken = levels.spans(np.r_[marked.positives, marked.unknown])
 
@@ -59,9 +73,10 @@ class Chosen:
         if marked.complete:
             beside = blocks(levels.spans(marked.gaps), 2 + MOST_GAP_BLOCKS * self.share)
         else:
-            widened = levels.spans(self.shots) + [-FLANK_FRAMES, FLANK_FRAMES]
+            widened = levels.spans(self.shots) + np.array([-FLANK_FRAMES, FLANK_FRAMES])
             beside = blocks(widened, 2 * len(self.shots))
-        return np.r_[beside, blocks(levels.spans(self.negatives), 8 + 2 * len(self.negatives))]
+        spans = levels.spans(self.negatives)
+        return np.r_[beside, blocks(spans[~self._is_rival(spans)], 8 + 2 * len(spans))]
 
 
 def evenly(count: int, most: int) -> Integers:

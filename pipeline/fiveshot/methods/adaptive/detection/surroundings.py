@@ -69,7 +69,7 @@ def surroundings(
             continue
         values, numbers = levels.read(first, last), np.arange(first, last)
         loudness = np.sort(values[:, 0])[:, -LOUD_BANDS:].mean(axis=1)
-        is_free = ~is_inside(numbers, np.concatenate(known))
+        is_free = ~is_inside(numbers, np.concatenate(known, dtype=float))
         yield Surroundings(
             encoder.skim(values),
             uniform_filter1d(loudness, SMOOTHING_FRAMES),

@@ -41,6 +41,8 @@ class Learnt:
     fit: Fit
     presence: Tensor
     """(unlabelled frames,): what the first look made of each."""
+    rival_features: Tensor
+    """(rivals, size): sounds that were marked as negatives in recordings without shots."""
     density: float
     """The share of time that the target seems to fill."""
 
@@ -69,8 +71,10 @@ def _flattened(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _stored(name: str, tensor: Tensor) -> NDArray[Any]:
-    # Embeddings are nearly all of a target, and need no more than half precision.
-    return np.ascontiguousarray((tensor.half() if name.endswith("embeddings") else tensor).cpu())
+    # These are nearly all of a target, and need no more than half precision.
+    return np.ascontiguousarray(
+        (tensor.half() if name.endswith(("embeddings", "features")) else tensor).cpu()
+    )
 
 
 def _rebuilt(kind: type[Record], target: Target, device: torch.device, prefix: str = "") -> Record:

@@ -74,9 +74,10 @@ def render(
     call_lengths = SCENE_SURPLUS * frames / bands.frames_per_shot
     while len((scene := _scene(rng, call_lengths, settings, recorded)).targets) < FEWEST_TARGETS:
         pass
-    audio, call_seconds = AudioArray(scene.samples, scene.rate), np.median(lengths(scene.targets))
+    audio = AudioArray(scene.samples, scene.rate)
+    call_seconds = float(np.median(lengths(scene.targets)))
     # Frames follow the calls, except that the scene must be long enough for an episode.
-    frame_seconds = float(min(call_seconds / bands.frames_per_shot, audio.seconds / frames))
+    frame_seconds = min(call_seconds / bands.frames_per_shot, audio.seconds / frames)
     scale = choose_scale([HeardShots(audio, scene.targets[:2])], frame_seconds, None, bands)
     ceiling_hz = min(scale.ceiling_hz * log_normal(rng, settings.ceiling_spread), 1.2 * scene.rate)
     if is_long := call_seconds * scene.rate > LONG_CALL_SAMPLES and happens(rng, 0.6):
