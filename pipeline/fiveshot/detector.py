@@ -20,6 +20,7 @@ from fiveshot.methods.catalogue import load_method
 from fiveshot.review.relearning import last_search, relearnt
 from fiveshot.review.rerun import publish_with_verdicts, to_be_told
 from fiveshot.review.review import Review
+from fiveshot.review.verdict_table import VerdictTable
 from fiveshot.survey.archive import Archive, search_archive
 from fiveshot.survey.findings import Job
 from fiveshot.survey.gathering.gather import Gathered
@@ -137,6 +138,7 @@ class Detector:
         sound, gathered = sound_and_examples(audio, rate, shots, folder, choice, earlier)
         if archive and outputs:
             named = [Path(path) for path in (audio, target) if isinstance(path, str | PathLike)]
+            named.append(VerdictTable(outputs.output).path)
             inputs = [*named, *archive.paths, *(gathered.inputs if gathered else [])]
             check_outputs(outputs, archive.is_folder, archive.recordings, inputs, force)
         method, learnt = self._learn(gathered, earlier, asked.compete)

@@ -5,6 +5,7 @@ import shutil
 import pandas as pd
 import pytest
 
+from fiveshot import Review
 from fiveshot.survey.findings import Job
 
 
@@ -95,3 +96,12 @@ def test_events_get_clock_times_and_bouts(detect, night, card, tmp_path):
     is_apart = dated["Starttime"].to_numpy()[1:] - dated["Endtime"].to_numpy()[:-1] > 1
     assert dated["Bout"].tolist() == [1, *(1 + is_apart.cumsum())]
     assert 1 < dated["Bout"].max() == undated["Bout"].min() - 1
+
+
+def test_not_even_force_replaces_verdicts(cli, detect, tmp_path):
+    detect("-o", result := tmp_path / "found.csv")
+    (review := Review(result)).tell(review.ask(2).assign(Verdict="yes"))
+    verdicts = review.verdicts_path.read_bytes()
+    refusal = cli("learn", "--review", result, "-o", review.verdicts_path, "--force")
+    assert "is an input" in refusal.stderr
+    assert review.verdicts_path.read_bytes() == verdicts

@@ -49,7 +49,7 @@ def detect(
         bool, typer.Option("--each-channel", help="Search every channel by itself.")
     ] = False,
     verdicts: Annotated[
-        Path | None, _review(metavar="TABLE", help="Take verdicts from a table that you edited.")
+        Path | None, _review(metavar="TABLE", help="A table with your verdicts, or a folder.")
     ] = None,
     relearn: Annotated[
         bool, _review("--relearn", help="Learn from the verdicts too, and search the audio again.")

@@ -46,9 +46,8 @@ def learn(
         raise InputError("--review brings its own target; leave out --target")
     # A target that takes more examples loses nothing by being replaced, wherever it came from.
     force |= bool(target and target.is_file() and output.is_file() and output.samefile(target))
-    OwnFiles(output, force=force).check(
-        [output], filter(None, [audio, review, model, *(shots or [])])
-    )
+    inputs = [audio, model, *(shots or []), *(_files_of_review(review) if review else [])]
+    OwnFiles(output, force=force).check([output], filter(None, inputs))
     earlier = _reviewed_target(review).only(label) if review else target
     learnt = shot.speaking_detector(model, device).learn(
         audio or Path(),
@@ -65,6 +64,12 @@ def learn(
     )
     learnt.save(output, force=force)
     typer.echo(f"{output}: {learnt}")
+
+
+def _files_of_review(result: Path) -> list[Path]:
+    from fiveshot.review.verdict_table import VerdictTable
+
+    return [result, VerdictTable(result).path]
 
 
 def _reviewed_target(result: Path) -> "TargetFile":
