@@ -23,7 +23,7 @@ def standing_events(search: Search, candidates: pd.DataFrame, threshold: float) 
     if search.options.compete and len(search.labels) > 1:
         events = events[winners(events, search.shots, search.target.bands_hz)]
     recording = search.recordings.index.get_indexer(pd.Index(events["Audiofilename"]))
-    return events.iloc[np.lexsort([events["Starttime"], recording])]
+    return events.iloc[np.lexsort((events["Starttime"].to_numpy(), recording))]
 
 
 def as_written(search: Search, events: pd.DataFrame) -> pd.DataFrame:
@@ -36,7 +36,7 @@ def as_written(search: Search, events: pd.DataFrame) -> pd.DataFrame:
     expansion = search.recordings["Expansion"].reindex(table["Audiofilename"]).to_numpy(float)
     table[TIMES] = table[TIMES].mul(expansion, axis=0)
     table[FREQUENCIES] = table[FREQUENCIES].div(expansion, axis=0)
-    table["Channel"] = table["Channel"].astype("Int64").replace(0, pd.NA)
+    table["Channel"] = table["Channel"].astype("Int64").where(table["Channel"] > 0)
     return table if any(search.labels) else table.drop(columns="Label")
 
 
