@@ -12,6 +12,7 @@ import torch
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.provenance import stamp
 from fiveshot.detection.decoding import DecodingSettings
+from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.migration import from_format_1
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.adaptive.training.episodes import EpisodeSettings
@@ -21,12 +22,15 @@ from project import stage
 
 FIRST_RELEASE = Path(__file__).parents[2] / "tests/stored/format_1/adaptive.safetensors"
 SEED = 0
+# Detection has a little less headroom, well inside the spread of ceilings that training meets.
+TRAINING_BANDS = BandSettings(headroom=2.5)
 PHASES = (
     AdaptiveTraining(
         steps=3000,
         learning_rate=0.0015,
         rounds=5,
         held_out_batches=32,
+        bands=TRAINING_BANDS,
         episodes=EpisodeSettings(
             scenes_in_play=3000,
             genres={
@@ -45,6 +49,7 @@ PHASES = (
         learning_rate=0.0015,
         rounds=9,
         held_out_batches=32,
+        bands=TRAINING_BANDS,
         episodes=EpisodeSettings(scenes_in_play=7000),
     ),
 )
@@ -64,7 +69,10 @@ def main() -> None:
 def bundle(model: ModelFile, first: ModelFile) -> None:
     recipe = {"seed": SEED, "phases": [phase.model_dump(mode="json") for phase in PHASES]}
     provenance = {"training": stamp(recipe, data={}), "started_from": first.provenance}
-    settings = model.settings | {"decoding": DECODING.model_dump()}
+    settings = model.settings | {
+        "features": BandSettings().model_dump(),
+        "decoding": DECODING.model_dump(),
+    }
     replace(model, settings=settings, provenance=provenance).save(BUNDLED_MODEL)
 
 

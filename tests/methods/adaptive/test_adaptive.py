@@ -114,7 +114,7 @@ def test_gain_rate_clipping_silence_and_nan_change_little(detector, night):
     assert score(night.samples * 1e-4) == 1
     assert score(soxr.resample(night.samples, night.rate, 96_000), 96_000) > 0.9
     assert score(night.samples.clip(-0.2, 0.2)) > 0.9
-    assert score(np.r_[broken, np.zeros(30 * night.rate)]) > 0.85
+    assert score(np.r_[broken, np.zeros(30 * night.rate)]) > 0.9
 
 
 def test_shots_of_digital_silence_are_refused(detector):

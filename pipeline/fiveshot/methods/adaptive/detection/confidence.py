@@ -17,7 +17,7 @@ LEAST_DISTANCE = 0.05
 
 
 class ConfidenceSettings(Settings):
-    offset: float = 0.4
+    offset: float = 0.3
     """Added to every event, since its blurred edges lower its mean presence."""
     rarity_weight: NonNegativeFloat = 0.4
     """How far a target that is rarer than in training lowers every score."""

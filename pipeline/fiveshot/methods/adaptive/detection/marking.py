@@ -17,7 +17,7 @@ from fiveshot.methods.adaptive.detection.surroundings import Surroundings, is_in
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
 
 # Scores of the first look.
-LIKELY, SURE = 0.5, 0.85
+LIKELY, CLEAR, SURE = 0.5, 0.8, 0.85
 FEWEST_SHOTS_TO_COMPARE = 3
 
 
@@ -47,7 +47,12 @@ def read_marking(
         or filled < settings.rare_share * is_passed_over.sum()
     )
     if is_complete:
-        suspects = events.spans[(events.scores > settings.suspect) & ~is_stranger]
+        # If the clear calls come only after the last shot, the doubtful ones before it are none.
+        clear = events.frames[events.scores > CLEAR]
+        before, after = is_passed_over[clear].sum(), (around.is_free & ~is_passed_over)[clear].sum()
+        is_opening = before <= settings.overlooked_calls * len(shot_features) and before < after
+        is_suspect = events.scores > (CLEAR if is_opening else settings.suspect)
+        suspects = events.spans[is_suspect & ~is_stranger]
         is_negative = ~is_inside(frames, suspects + [-FLANK_FRAMES, FLANK_FRAMES])
     else:
         is_negative = is_inside(frames, events.spans[is_stranger])

@@ -39,7 +39,7 @@ class BandSettings(Settings):
     longest_window: PositiveInt = 512
     pooling_exponent: float = Field(default=0.3, gt=0, le=1)
     """A long frame averages its windows' power to this exponent."""
-    headroom: PositiveFloat = 2.5
+    headroom: PositiveFloat = 2
     """The ceiling is about this many times the shots' top frequency,"""
     highest_ceiling: PositiveFloat = 4
     """and at most this many times the highest that their recordings can hold."""
