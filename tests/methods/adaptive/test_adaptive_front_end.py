@@ -108,7 +108,7 @@ def test_the_ceiling_follows_the_call_and_not_the_sample_rate(hz):
 
 def test_the_briefest_shots_do_not_get_the_briefest_frames():
     assert frame_seconds_for(np.array([0.12, 0.24, 0.36]), SETTINGS) == pytest.approx(0.02)
-    assert frame_seconds_for(np.array([0.0002]), SETTINGS) == 0.0001
+    assert frame_seconds_for(np.array([0.0002]), SETTINGS) == 0.00005
 
 
 def test_noise_is_passed_over_and_a_faint_call_is_not():

@@ -13,7 +13,7 @@ from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL, clip_levels, 
 
 LONGEST_SHOT_FRAMES = 1024
 # Work grows with the number of frames, so the briefest shots get fewer than their dozen.
-SHORTEST_FRAME_SECONDS = 1e-4
+SHORTEST_FRAME_SECONDS = 5e-5
 # Ceilings are rounded to such steps, so that copies at other rates get the very same one.
 CEILING_STEP_OCTAVES = 0.5
 # The shots' top frequency is measured in a view at least this many times as high.
