@@ -6,16 +6,17 @@ DATA holds a Validation_Set, a Training_Set and Surveys; a part whose folder is 
 """
 
 import argparse
+import copy
+import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from pathlib import Path
 from statistics import fmean, harmonic_mean
 
 import pandas as pd
-import yaml
 
 from across_recordings import Searcher, Survey, kinds_of_example, search
 from fiveshot.challenge.data.layout import find_set
@@ -34,7 +35,7 @@ RANDOM_DRAWS = 3
 
 
 def print_within(
-    title: str, tasks: Sequence[Task], conditions: dict[str, Callable[[Task], Counts]]
+    title: str, tasks: Sequence[Task], conditions: Mapping[str, Callable[[Task], Counts]]
 ) -> None:
     sources, rows = sorted({task.source for task in tasks}), []
     for name, measure in conditions.items():
@@ -69,10 +70,10 @@ def print_examples(searcher: Searcher, survey: Survey) -> None:
 def changed(model: ModelFile, change: str) -> ModelFile:
     path, _, value = change.partition("=")
     *sections, key = path.split(".")
-    settings = yaml.safe_load(yaml.safe_dump(model.settings))
-    reduce(lambda within, name: within.setdefault(name, {}), sections, settings)[key] = (
-        yaml.safe_load(value)
-    )
+    settings = within = copy.deepcopy(model.settings)
+    for name in sections:
+        within = within.setdefault(name, {})
+    within[key] = json.loads(value)
     return replace(model, settings=settings)
 
 

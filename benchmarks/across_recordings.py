@@ -10,7 +10,7 @@ import soundfile
 
 from fiveshot.audio.samples import AudioArray
 from fiveshot.audio.source import OnDisk, Source, opened
-from fiveshot.core.intervals import as_intervals, iou, overlaps
+from fiveshot.core.intervals import as_intervals, iou, no_intervals, overlaps
 from fiveshot.core.labelled import ClassEvents
 from fiveshot.core.model_file import ModelFile
 from fiveshot.detection.decoding import DecodingSettings, decode
@@ -53,8 +53,8 @@ class Survey:
         self.labels = sorted({label for label, _ in self.tasks})
 
     def events(self, path: Path, label: str) -> ClassEvents:
-        spans = (self._calls.get((path.name, name), []) for name in (label, "Unknown"))
-        return ClassEvents(*map(as_intervals, spans))
+        none = no_intervals()
+        return ClassEvents(*(self._calls.get((path.name, n), none) for n in (label, "Unknown")))
 
     def others(self, marked: Marked) -> list[Path]:
         return [path for path in self.recordings if OnDisk(path) != marked.source]
@@ -71,7 +71,7 @@ def judged(
             _best_match(found.times, spans) for spans in (truth.positives, truth.unknown)
         )
         table = pd.DataFrame(found.times, columns=TIMES)
-        table = table.assign(path=path, score=found.scores, call=call)
+        table = table.assign(path=str(path), score=found.scores, call=call)
         table["is_other"] = ~overlaps(found.times, np.r_[truth.positives, truth.unknown])
         tables.append(table[(call >= 0) | (unknown < 0)])
     ranked = pd.concat(tables).sort_values("score", ascending=False, kind="stable")
@@ -125,7 +125,8 @@ def kinds_of_example(searcher: Searcher, survey: Survey) -> Iterator[tuple[str, 
         # A piece of a true call is a false alarm to the score, but nobody would mark it as one.
         alarms = found[found["is_other"]].head(FALSE_ALARMS).groupby("path")
         negatives = [
-            Marked(OnDisk(path), negatives=as_intervals(rows[TIMES])) for path, rows in alarms
+            Marked(OnDisk(Path(str(path))), negatives=as_intervals(rows[TIMES]))
+            for path, rows in alarms
         ]
         for kind, examples in {
             "Five shots from one recording": [own],

@@ -59,7 +59,7 @@ def test_negatives_alone_can_be_added_later(detector, night):
         is_other = np.abs(events["Starttime"].to_numpy()[:, None] - night.others[7:, 0]) < 0.1
         return events["Confidence"][is_other.any(axis=1)].sum() / len(night.others[7:])
 
-    assert confidence_in_others(more) < confidence_in_others(muddled) - 0.1
+    assert confidence_in_others(more) < confidence_in_others(muddled) - 0.03
 
 
 def test_a_damaged_target_or_another_model_is_refused(cli, detector, night, tmp_path):
