@@ -15,6 +15,8 @@ from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
 
 LOUD_BANDS = 4
 SMOOTHING_FRAMES = 5
+# Complete marking has its negatives already, so a shorter look after the last shot is as good.
+SHARE_IF_COMPLETE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def surroundings(
         levels.spans(np.r_[marked.negatives, marked.unknown]),
     ]
     if marked.complete:
-        stretches = np.array([[end, end + frames / 2]])
+        stretches = np.array([[end, end + frames * SHARE_IF_COMPLETE]])
     else:
         margin = frames / (2 * len(shots))
         stretches = union(shots + [-margin, margin])
