@@ -198,6 +198,14 @@ class Detector:
         for notice in gathered.notices:
             self._voice.warn(notice)
         examples, channel = gathered.examples, gathered.channel
+        shots, negatives = method.most_examples
+        if any(
+            len(e.shot_seconds) > shots or e.negative_count > negatives for e in examples.values()
+        ):
+            self._voice.say(
+                f"The detector learns from {shots} examples and {negatives} negatives of a label at"
+                " most, spread evenly over the recordings"
+            )
         learnt = learn(method, model, examples, channel=channel, earlier=earlier, compete=compete)
         return method, learnt
 

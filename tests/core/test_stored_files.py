@@ -1,6 +1,7 @@
 """What earlier releases stored still opens, and what is damaged is refused."""
 
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 import soundfile
 from safetensors.numpy import save_file
 
-from fiveshot import Detector, InputError
+from fiveshot import Detector, InputError, TargetFile
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core.model_file import FORMAT_VERSION, ModelFile
 from fiveshot.methods.patches.front_end.mel import MelSettings
@@ -19,6 +20,7 @@ from fiveshot.methods.patches.front_end.store import read_store
 from measures import f_measure, times
 
 FORMAT_1 = Path(__file__).parents[1] / "stored/format_1"
+TARGET_1 = FORMAT_1.with_name("target_1")
 
 
 @pytest.mark.parametrize("method", ["adaptive", "dfsl", "protonet", "official", "template"])
@@ -28,6 +30,21 @@ def test_a_model_file_of_format_1_finds_the_events_that_it_found(method):
     events = detector.detect(FORMAT_1 / "calls.flac", shots, complete=True)
     # Matched by overlap, since processors with and without bfloat16 differ in the last digits.
     assert f_measure(events, times(pd.read_csv(FORMAT_1 / f"{method}.events.csv"))) == 1
+
+
+def test_a_target_of_format_1_finds_the_events_that_it_found():
+    target = TargetFile.load(TARGET_1 / "peep.fiveshot")
+    assert (len(target.shots), target.verdict_count) == (3, 2)
+    events = Detector.load().detect(FORMAT_1 / "calls.flac", target=target)
+    assert f_measure(events, times(pd.read_csv(TARGET_1 / "events.csv"))) == 1
+
+
+def test_verdicts_of_format_1_hold_for_a_new_search(tmp_path):
+    shutil.copy(TARGET_1 / "found.verdicts.csv", tmp_path)
+    shots = pd.read_csv(FORMAT_1 / "calls.csv")[:3].assign(Label="peep")
+    events = Detector.load().detect(FORMAT_1 / "calls.flac", shots, output=tmp_path / "found.csv")
+    confirmed = events.loc[events["Confidence"] == 1, "Starttime"]
+    assert confirmed.tolist() == pytest.approx([3.400158, 5.091080])
 
 
 def test_a_feature_store_of_format_1_holds_todays_features():

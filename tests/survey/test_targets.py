@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fiveshot import Detector, InputError, TargetFile
+from fiveshot.core.model_file import ModelFile
+from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.survey.competition import winners
 from measures import f_measure
 
@@ -47,6 +49,15 @@ def test_every_methods_target_is_saved_whole_and_takes_more_examples(method, tmp
     pd.testing.assert_frame_equal(saved, direct)
     more = Detector.load().learn(audio, calls[:5], target=tmp_path / "a.fiveshot")
     assert len(more.shots) == len(more.targets[""].shot_seconds) == 5
+
+
+def test_a_run_says_when_it_learns_from_a_sample_of_the_examples(night, caplog):
+    model = ModelFile.load(BUNDLED_MODEL)
+    model = replace(model, settings=model.settings | {"detection": {"support": {"shots": 4}}})
+    with caplog.at_level("INFO", "fiveshot"):
+        for count, is_said in ((4, False), (5, True)):
+            Detector(model).learn(night.path, night.calls[:count])
+            assert ("learns from 4 examples" in caplog.text) == is_said
 
 
 def test_negatives_alone_can_be_added_later(detector, night):

@@ -34,6 +34,8 @@ class Target:
 class Method(Protocol):
     settings_class: ClassVar[type[Settings]]
     """What a system's `detection` section is checked against."""
+    most_examples: tuple[int, int]
+    """Of more positives or negatives than these, it learns from an even sample."""
 
     def __init__(self, model: ModelFile, settings: Any) -> None: ...
 

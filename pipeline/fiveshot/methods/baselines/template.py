@@ -94,13 +94,14 @@ def correlations(image: Floats, templates: list[Floats]) -> list[Floats]:
 
 class TemplateMethod:
     settings_class: ClassVar[type[Settings]] = TemplateDetection
+    most_examples = MOST_TEMPLATES, MOST_NEGATIVES
 
     def __init__(self, model: ModelFile, settings: TemplateDetection) -> None:
         self._settings = settings
 
     def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
         """The threshold is the baseline's, or just above the best marked negative."""
-        sample = sampled(examples, MOST_TEMPLATES, MOST_NEGATIVES)
+        sample = sampled(examples, *self.most_examples)
         rate = earlier.values["rate"] if earlier else _lowest_rate(sample)
         templates = unpacked("templates", earlier.tensors) if earlier else []
         for whitened, spans in _spans(sample, rate, lambda marked: marked.positives):

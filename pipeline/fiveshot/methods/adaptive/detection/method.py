@@ -47,6 +47,7 @@ class AdaptiveMethod:
 
     def __init__(self, model: ModelFile, settings: AdaptiveDetection) -> None:
         self._settings, self._device = settings, best_device()
+        self.most_examples = settings.support.shots, settings.support.negatives
         self._bands = BandSettings.parse(model.settings.get("features"), "features")
         layout = AdaptiveNetworkSettings.parse(model.settings.get("network"), "network")
         self._network = with_weights(AdaptiveNetwork(layout, self._bands.bands), model.tensors)

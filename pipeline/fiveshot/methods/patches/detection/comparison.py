@@ -42,6 +42,8 @@ NEGATIVE_KINDS = ("background", "marked", "mined")
 class WindowComparison(ABC):
     """A target holds embeddings, (windows, size): the `shots`, and each kind of negative."""
 
+    most_examples = MOST_SPANS, MOST_SPANS
+
     def __init__(
         self, model: ModelFile, network: FewShotNetwork, negatives: NegativeSettings
     ) -> None:
@@ -57,7 +59,7 @@ class WindowComparison(ABC):
     def windows(self, target: Target, audio: Audio) -> EmbeddedWindows: ...
 
     def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
-        sample = sampled(examples, MOST_SPANS, MOST_SPANS)
+        sample = sampled(examples, *self.most_examples)
         target = replace(
             earlier or Target(np.empty(0), examples.band_hz, self._lay_out(sample), {}),
             shot_seconds=shot_seconds(examples, earlier),
