@@ -4,7 +4,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import av
-import librosa
 import numpy as np
 import pytest
 import scipy.signal
@@ -12,26 +11,17 @@ import soundfile
 import soxr
 
 from audio_files import encode
+from chirps import RATE, chirp_in_noise, save
 from fiveshot.audio.clips import clip_bytes, is_own_clip
 from fiveshot.audio.file import AudioFile
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core import stopping
 from fiveshot.core.errors import InputError
 
-RATE = 44_100
-
 
 @pytest.fixture(scope="module")
 def sound():
-    noise = np.random.default_rng(0).normal(0, 0.05, 4 * RATE)
-    return (noise + 0.3 * librosa.chirp(fmin=200, fmax=9000, sr=RATE, duration=4)).astype("f4")
-
-
-def save(path, samples, rate=RATE, **options):
-    with soundfile.SoundFile(path, "w", rate, np.atleast_2d(samples.T).shape[0], **options) as file:
-        for block in np.array_split(samples, 16):
-            file.write(block)
-    return path
+    return chirp_in_noise()
 
 
 @pytest.mark.parametrize("rate", [2000, 22_050, 96_000])

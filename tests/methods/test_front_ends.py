@@ -1,8 +1,8 @@
 import librosa
 import numpy as np
 import pytest
-import soundfile
 
+from chirps import RATE, chirp_in_noise, save
 from fiveshot.audio.samples import AudioArray
 from fiveshot.methods.patches.front_end import mel
 from fiveshot.methods.patches.front_end.excerpts import official_starts, resized
@@ -10,20 +10,10 @@ from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.front_end.spectrogram import Spectrogram
 from fiveshot.methods.patches.front_end.store import read_store, write_store
 
-RATE = 44_100
-
 
 @pytest.fixture(scope="module")
 def sound():
-    noise = np.random.default_rng(0).normal(0, 0.05, 4 * RATE)
-    return (noise + 0.3 * librosa.chirp(fmin=200, fmax=9000, sr=RATE, duration=4)).astype("f4")
-
-
-def save(path, samples, rate=RATE, **options):
-    with soundfile.SoundFile(path, "w", rate, np.atleast_2d(samples.T).shape[0], **options) as file:
-        for block in np.array_split(samples, 16):
-            file.write(block)
-    return path
+    return chirp_in_noise()
 
 
 @pytest.mark.parametrize("rate", [22_050, 44_100, 48_000])

@@ -11,6 +11,3 @@ Flags: TypeAlias = NDArray[np.bool_]
 
 Intervals: TypeAlias = Floats
 """Rows of (start, end), in seconds unless the name says frames."""
-
-ScoredIntervals: TypeAlias = Floats
-"""Rows of (start, end, score), with scores from 0 to 1."""

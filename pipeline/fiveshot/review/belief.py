@@ -11,6 +11,7 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
 from fiveshot.core.arrays import Flags, Floats, Integers
+from fiveshot.core.thinning import even_steps
 
 # The prior's variances, in squared log-odds.
 ALIKE, SHIFT, SLOPE, DIRECTION, RECORDING = 10, 3, 0.2, 2, 4
@@ -65,8 +66,7 @@ class Belief:
     """The most probable correction, given which of the judged sounds are calls."""
 
     def __init__(self, judged: Sounds, is_call: Flags) -> None:
-        spread = np.linspace(0, len(judged) - 1, min(len(judged), MOST_ANCHORS))
-        self._anchors = anchors = judged[spread.round().astype(int)]
+        self._anchors = anchors = judged[even_steps(len(judged), MOST_ANCHORS)]
         prior = anchors.covariance(anchors) + JITTER * np.eye(len(anchors))
         basis, offsets = judged.covariance(anchors).astype(float), TRUST * judged.logits
 

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from fiveshot.audio.source import OnDisk
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals, overlaps
+from fiveshot.core.thinning import even_steps
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Method
 from fiveshot.review.review import Review
@@ -72,8 +73,7 @@ def relearnt(method: Method, target: TargetFile, review: Review) -> TargetFile:
 
 
 def _thinned(rows: pd.DataFrame) -> pd.DataFrame:
-    steps = np.linspace(0, len(rows) - 1, min(len(rows), MOST_OF_A_KIND))
-    return rows.iloc[steps.round().astype(int)]
+    return rows.iloc[even_steps(len(rows), MOST_OF_A_KIND)]
 
 
 def _marked(source: OnDisk, rows: pd.DataFrame) -> Marked:

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from fiveshot.audio.clips import clip_bytes, is_own_clip
@@ -13,6 +12,7 @@ from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
 from fiveshot.core.ownership import OwnFiles
 from fiveshot.core.parallel import map_files
+from fiveshot.core.thinning import even_steps
 from fiveshot.survey.destination import distinct_stems
 from fiveshot.survey.search import Search
 
@@ -89,6 +89,5 @@ def _spread_over_confidence(events: pd.DataFrame, count: int) -> pd.Index:
     """Of each label, `count` at even steps from the least sure to the surest."""
     chosen: list[int] = []
     for _, own in events.sort_values("Confidence", kind="stable").groupby("Label"):
-        steps = np.linspace(0, len(own) - 1, min(count, len(own)))
-        chosen += own.index[steps.round().astype(int)].tolist()
+        chosen += own.index[even_steps(len(own), count)].tolist()
     return events.index[events.index.isin(chosen)]

@@ -26,11 +26,6 @@ class Sorted:
     notices: list[str] = field(default_factory=list)
 
 
-def label_key(label: str) -> str:
-    """The same for every way of typing one label."""
-    return key(label)
-
-
 def plain_labels(marks: Sequence[Mark]) -> list[Mark]:
     """One table's marks, without labels that only count them, as "1" or "call 2" do."""
     counts = Counter(mark.label for mark in marks if mark.label and not said_by(mark.label))

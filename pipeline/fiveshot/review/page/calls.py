@@ -9,6 +9,7 @@ import pandas as pd
 from fiveshot.audio.pictures import View, band_to_show
 from fiveshot.audio.playback import describe_speed, speed_for
 from fiveshot.core.intervals import iou
+from fiveshot.core.thinning import even_steps
 from fiveshot.review.page.boxes import Box
 from fiveshot.review.page.recordings import Recordings
 from fiveshot.review.review import Review
@@ -78,7 +79,7 @@ class Calls:
     def shots(self, label: str) -> dict[str, Any]:
         """Up to five, spread over all there are. Without them, the surest detections stand in."""
         at_hand = [shot for shot in self._review.shots(label) if shot[0].path.is_file()]
-        spread = np.linspace(0, len(at_hand) - 1, min(len(at_hand), SHOTS_SHOWN)).round()
+        spread = even_steps(len(at_hand), SHOTS_SHOWN)
         calls = [
             {
                 "recording": self._recordings.offer(source.path.name, source),
