@@ -11,7 +11,7 @@ from fiveshot.audio.source import OnDisk
 from fiveshot.challenge.data.annotations import read_classes
 from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.challenge.scoring.measure import Counts, after_shots, count_events
-from fiveshot.core.intervals import lengths, overlaps
+from fiveshot.core.intervals import lengths
 from fiveshot.core.labelled import ClassEvents
 from fiveshot.detection.examples import Examples, Marked
 
@@ -63,5 +63,4 @@ def from_random(searcher: Searcher, task: Task, draws: int) -> Counts:
 def _found(searcher: Searcher, marked: Marked) -> np.ndarray:
     target = searcher.method.learn(Examples((marked,)))
     events = searcher.candidates(target, marked.source, marked.end * marked.complete)
-    is_shot = overlaps(np.c_[events.middles, events.middles], marked.positives)
-    return events.times[~is_shot & (events.scores >= searcher.threshold)]
+    return events[events.scores >= searcher.threshold].outside(marked.positives).times

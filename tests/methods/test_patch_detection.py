@@ -160,7 +160,7 @@ def test_a_shot_may_be_the_whole_of_a_very_short_file(method):
     learner, _ = load_method(untrained(method))
     target = learner.learn(Examples((marked,)))
     blocks = list(learner.scan(target, with_tones(1, [(0.5, 0.51)]), 0))
-    scores = np.concatenate([block.scores for block in blocks])
+    scores = np.concatenate([block.scores for block, _ in blocks])
     assert len(scores) and ((scores >= 0) & (scores <= 1)).all()
 
 

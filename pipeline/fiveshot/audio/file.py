@@ -13,6 +13,10 @@ from fiveshot.audio.reading.triggered import TriggeredFrames, with_silences
 from fiveshot.audio.samples import Multichannel
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
+from fiveshot.core.recent import RecentBlocks
+
+# Learning and measuring come back to the same places, and decoding or mixing them is slow.
+RECENT_SAMPLES, RECENT_BLOCKS = 2**14, 256
 
 
 class AudioFile(Multichannel):
@@ -42,6 +46,7 @@ class AudioFile(Multichannel):
                 raise InputError(f"{path}: holds no audio")
             if self.notices and not salvage:
                 raise InputError(self.notices[0])
+            self._recent = RecentBlocks(RECENT_SAMPLES, RECENT_BLOCKS, self.length)
             self._resources = resources.pop_all()
 
     def __enter__(self) -> Self:
@@ -78,6 +83,9 @@ class AudioFile(Multichannel):
         if lost := self._frames.lost_seconds:
             faults.append(f"{lost:.3g} s of the audio are damaged or missing, and count as silence")
         self.notices = [f"{self.name}: {fault}" for fault in faults]
+
+    def _read_inside(self, start: int, stop: int) -> Floats:
+        return self._recent.read(start, stop, super()._read_inside)
 
     def _read_channels(self, start: int, stop: int) -> Floats:
         samples = self._frames.read(start, stop)

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import soxr
@@ -12,6 +12,7 @@ from fiveshot.audio.reading.mixing import HOP, MARGIN, mix
 from fiveshot.core import stopping
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
+from fiveshot.core.recent import ReadRows
 
 BLOCK_SAMPLES = 2**19
 # Longer than the resampler's filter, so that a block equals its part of the whole.
@@ -49,6 +50,10 @@ class Audio(ABC):
 
     def resampled(self, rate: int) -> "Audio":
         return self if rate == self.rate else _Resampled(self, rate)
+
+    def shared_spectra(self, key: Hashable, source: ReadRows) -> ReadRows:
+        """`SharedAudio` works out each spectrum once for all who give the same key."""
+        return source
 
     @abstractmethod
     def _read_inside(self, start: int, stop: int) -> Floats: ...
@@ -125,4 +130,5 @@ class _Resampled(Audio):
 
 
 def _clear_corrupt(samples: Floats) -> None:
-    samples[~(np.abs(samples) < LARGEST_SAMPLE)] = 0
+    if not -LARGEST_SAMPLE < samples.min() <= samples.max() < LARGEST_SAMPLE:
+        samples[~(np.abs(samples) < LARGEST_SAMPLE)] = 0

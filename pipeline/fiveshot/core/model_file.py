@@ -11,7 +11,7 @@ from fiveshot.core.errors import InputError
 from fiveshot.core.outputs import write_bytes
 from fiveshot.core.tensor_file import Tensors
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_KEY = "fiveshot"
 DESCRIPTION_TYPES = {"format_version": int, "method": str, "settings": dict, "provenance": dict}
 

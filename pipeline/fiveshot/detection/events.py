@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
+from fiveshot.core.intervals import overlaps
 
 # Lower scores are not kept, so that hours of silence cost no memory.
 LOWEST_SCORE = 0.05
@@ -39,6 +40,10 @@ class Events:
 
     def __getitem__(self, index: slice | Flags | Integers) -> "Events":
         return Events(self.times[index], self.scores[index], self.features[index])
+
+    def outside(self, spans: Intervals) -> "Events":
+        """Those whose middles lie in none of the spans."""
+        return self[~overlaps(np.c_[self.middles, self.middles], spans)]
 
     @property
     def middles(self) -> Floats:

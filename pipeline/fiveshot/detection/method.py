@@ -45,8 +45,8 @@ class Method(Protocol):
         They may then be negatives alone, and features stay comparable with the earlier ones.
         """
 
-    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
-        """Blocks in time order, which cover the audio from `start` seconds on."""
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
+        """Blocks in time order from `start` seconds on, each with the second that it reaches."""
 
 
 def shot_seconds(examples: Examples, earlier: Target | None) -> Floats:

@@ -48,9 +48,11 @@ def load_method(model: ModelFile, origin: str = "detection") -> tuple[Method, Mo
     """
     if not (entry := METHODS.get(model.method)):
         raise InputError(f"there is no method {model.method!r}; there are {', '.join(METHODS)}")
-    if model.format_version == 1:
+    for version in range(model.format_version, FORMAT_VERSION):
         migration = import_module(f"{__package__}.{entry.folder}.migration")
-        model = replace(migration.from_format_1(model), format_version=FORMAT_VERSION)
+        if step := getattr(migration, f"from_format_{version}", None):
+            model = step(model)
+        model = replace(model, format_version=version + 1)
     kind: type[Method] = getattr(import_module(f"{__package__}.{entry.module}"), entry.class_name)
     settings = kind.settings_class.parse(model.settings.get("detection", {}), origin)
     model = replace(model, settings=model.settings | {"detection": settings.model_dump()})

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -12,16 +13,16 @@ import numpy as np
 
 from fiveshot.audio.measurements import measure
 from fiveshot.audio.samples import Audio
+from fiveshot.audio.sharing import SharedAudio
 from fiveshot.audio.source import OnDisk, Source, opened
 from fiveshot.core.errors import InputError
-from fiveshot.core.intervals import as_intervals, overlaps
+from fiveshot.core.intervals import as_intervals
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.progress import Advance, ignore
 from fiveshot.core.tensor_file import Tensors
 from fiveshot.detection.decoding import DecodingSettings, decode
-from fiveshot.detection.events import Events
 from fiveshot.detection.method import Method
-from fiveshot.detection.scanning import scan
+from fiveshot.detection.scanning import scan_together
 from fiveshot.methods.catalogue import load_method
 from fiveshot.survey.identity import identity
 from fiveshot.survey.options import SearchOptions
@@ -96,13 +97,11 @@ class Job:
             own = OnDisk(source.path, channel) if isinstance(source, OnDisk) else source
             with opened(own) as audio:
                 facts = self._facts(audio, marks) | {"Identity": key}
-                heard = [label for label in self.target.targets if label not in facts["Unheard"]]
-                share = 1 / len(heard) / len(channels)
-                parts += [
-                    self._candidates(audio, label, channel or 0, marks, _scaled(on_share, share))
-                    for label in heard
-                ]
-        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+                labels = [label for label in self.target.targets if label not in facts["Unheard"]]
+                here = [m for m in marks if m.channel in (0, channel) or not channel]
+                advance = _scaled(on_share, 1 / len(channels))
+                parts += self._candidates(audio, labels, channel or 0, here, advance)
+        joined = {name: np.concatenate([p.pop(name) for p in parts]) for name in list(parts[0])}
         return Findings(facts, joined)
 
     def _channels(self, source: Source) -> list[int | None]:
@@ -138,37 +137,35 @@ class Job:
         }
 
     def _candidates(
-        self, audio: Audio, label: str, channel: int, marks: list[_Mark], on_share: Advance
-    ) -> Tensors:
-        target, method = self.target.targets[label], _method(self.target.model, self._model_digest)
-        marks = [
-            m for m in marks if m.label == label and (m.channel in (0, channel) or not channel)
-        ]
-        scores = scan(method, target, audio, _marked_until(marks, label), on_share)
-        events = _unmarked(decode(scores, target.shot_seconds, self.decoding), marks)
-        low, high = self.target.bands_hz[label]
-        band_hz = target.band_hz or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
-        size = target.shot_features.shape[1]
-        return {
-            "times": events.times,
-            "scores": events.scores.clip(max=SUREST),
-            "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
-            "channels": np.full(len(events), channel, np.int16),
-            "measurements": measure(audio, events.times, band_hz).to_numpy(),
-            "features": events.features[:, :size].reshape(len(events), size).astype(np.float16),
-        }
+        self, audio: Audio, labels: list[str], channel: int, marks: list[_Mark], on_share: Advance
+    ) -> Iterator[Tensors]:
+        audio = SharedAudio(audio) if len(labels) > 1 else audio
+        targets = [self.target.targets[label] for label in labels]
+        starts = [_marked_until(marks, label) for label in labels]
+        method = _method(self.target.model, self._model_digest)
+        scores = scan_together(method, targets, audio, starts, on_share)
+        for label, target in zip(labels, targets, strict=True):
+            events = decode(scores.pop(0), target.shot_seconds, self.decoding)
+            # The person has judged these already.
+            marked = as_intervals([(m.start, m.end) for m in marks if m.label == label])
+            events = events.outside(marked)
+            low, high = self.target.bands_hz[label]
+            band_hz = target.band_hz or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
+            shape = len(events), target.shot_features.shape[1]
+            yield {
+                "times": events.times,
+                "scores": events.scores.clip(max=SUREST),
+                "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
+                "channels": np.full(len(events), channel, np.int16),
+                "measurements": measure(audio, events.times, band_hz).to_numpy(),
+                "features": np.asarray(events.features[:, : shape[1]].reshape(shape), np.float16),
+            }
 
 
 def _marked_until(marks: list[_Mark], label: str) -> float:
     """Where the marking is complete, only what follows it is searched."""
     ends = (m.end for m in marks if m.label == label and m.is_positive and m.is_complete)
     return max(ends, default=0.0)
-
-
-def _unmarked(events: Events, marks: list[_Mark]) -> Events:
-    """Without those whose middle is in a mark: the person has judged them already."""
-    spans = as_intervals([(mark.start, mark.end) for mark in marks])
-    return events[~overlaps(np.c_[events.middles, events.middles], spans)]
 
 
 def _scaled(advance: Advance, factor: float) -> Advance:

@@ -28,7 +28,7 @@ def levels_of(samples, scale, rate=RATE, anchor_seconds=0):
 
 
 def band_of(hz, scale):
-    return np.abs(band_edges(64)[1:-1] * scale.ceiling_hz - hz).argmin()
+    return np.abs(band_edges(BandSettings())[1:-1] * scale.ceiling_hz - hz).argmin()
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Brings a model file of format 1 up to date. It is changed as data; no older code path is kept."""
+"""Brings an older model file up to date. It is changed as data; no older code path is kept."""
 
 from dataclasses import replace
 from typing import Any
@@ -31,6 +31,13 @@ def from_format_1(model: ModelFile) -> ModelFile:
     if isinstance(support := settings.get("detection", {}).get("support"), dict):
         settings["detection"] = settings["detection"] | {"support": _support(support)}
     return replace(model, settings=settings, tensors=tensors)
+
+
+def from_format_2(model: ModelFile) -> ModelFile:
+    if "features" not in model.settings:
+        return model
+    features = {"knee": 1 / 16} | model.settings["features"]
+    return replace(model, settings=model.settings | {"features": features})
 
 
 def _support(old: dict[str, Any]) -> dict[str, Any]:

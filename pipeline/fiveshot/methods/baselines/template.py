@@ -123,7 +123,7 @@ class TemplateMethod:
             packed("templates", templates),
         )
 
-    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
         """A score for each correlation peak, scaled so that the baseline's threshold is 0.5."""
         shots, threshold = unpacked("templates", target.tensors), target.values["threshold"]
         whitened = Whitened(audio.resampled(target.values["rate"]))
@@ -136,7 +136,8 @@ class TemplateMethod:
             scores = np.interp(found["peak_heights"], [0, threshold, 1], [0, 0.5, 1])
             rows.append(np.column_stack([times, scores]))
         joined = np.concatenate(rows)
-        yield Events.plain(joined[:, :2], joined[:, 2])[np.argsort(joined[:, 0], kind="stable")]
+        joined = joined[np.argsort(joined[:, 0], kind="stable")]
+        yield Events.plain(joined[:, :2], joined[:, 2]), audio.seconds
 
 
 def _lowest_rate(examples: Examples) -> int:

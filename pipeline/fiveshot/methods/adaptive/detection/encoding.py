@@ -20,7 +20,7 @@ from fiveshot.methods.adaptive.network.frame_encoder import ENCODER_CONTEXT, Fra
 from fiveshot.methods.adaptive.network.templates import PATCH_FRAMES, Templates
 
 # Small enough for the encoder's activations to stay in the processor's cache.
-ENCODER_FRAMES = 1000
+ENCODER_FRAMES = 1512
 LENGTH_STEP = 64
 
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import embedding_bag, normalize
 
 from fiveshot.core.arrays import Floats
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
@@ -21,8 +21,12 @@ def describe(frames: Frames, spans: Floats, lengths: Floats) -> Floats:
     edges = np.linspace(spans[:, 0], spans[:, 1], 4, axis=1).round().astype(int)
     first = edges[:, :-1].clip(0, len(frames) - 1)
     last = edges[:, 1:].clip(first + 1, len(frames))
-    sums = pad(frames.embeddings.cpu().T.cumsum(1), (1, 0)).T
-    thirds = (sums[last] - sums[first]) / torch.from_numpy(last - first)[..., None]
+    counts = (last - first).ravel()
+    offsets = counts.cumsum() - counts
+    rows = np.repeat(first.ravel() - offsets, counts) + np.arange(counts.sum())
+    embeddings = frames.embeddings.cpu()
+    means = embedding_bag(torch.from_numpy(rows), embeddings, torch.from_numpy(offsets))
+    thirds = means.view(*first.shape, embeddings.shape[1])
     views = [thirds.mean(1), thirds.flatten(1), thirds[..., -POOLED_CHANNELS:].flatten(1)]
     joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
     shortened = (joined @ _projection(joined.shape[1])).numpy()

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from fiveshot.audio.samples import Audio
+from fiveshot.audio.sharing import LONGEST_STEP_SAMPLES
 from fiveshot.core.arrays import Floats
 from fiveshot.core.devices import best_device
 from fiveshot.core.intervals import run_starts
@@ -38,7 +39,7 @@ CONTEXT_FRAMES = DECODER_CONTEXT + LONGEST_EXTENT + 2
 
 class AdaptiveDetection(ConfidenceSettings):
     block_frames: int = Field(default=8192, ge=256)
-    """Frames scanned at a time. It changes memory and speed, not the events."""
+    """The most frames scanned at a time. It changes memory and speed, not the events."""
     support: SupportSettings = SupportSettings()
 
 
@@ -69,11 +70,12 @@ class AdaptiveMethod:
         kept = evenly(len(features), settings.shots)
         return learnt.as_target(shot_seconds(examples, earlier), features[kept])
 
-    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
         learnt = Learnt.of(target, self._device)
         scale = learnt.tuning.scale
         levels, frame_seconds = Levels(audio, scale, self._bands), scale.frame_seconds
-        size = self._settings.block_frames
+        step_frames = int(LONGEST_STEP_SAMPLES / audio.rate / frame_seconds)
+        size = min(self._settings.block_frames, max(step_frames, 4 * CONTEXT_FRAMES))
         waiting: list[tuple[Events, Floats]] = []
         for first in range(int(start / frame_seconds), levels.frames, size):
             last = min(first + size, levels.frames)
@@ -88,7 +90,10 @@ class AdaptiveMethod:
             settled, waiting = pending[is_settled], [(pending[~is_settled], ranks[~is_settled])]
             events = settled[survivors(settled.times, ranks[is_settled])]
             scores = confidence(events, learnt, target.shot_features, self._settings)
-            yield Events(events.times * frame_seconds, scores, events.features)
+            yield (
+                Events(events.times * frame_seconds, scores, events.features),
+                last * frame_seconds,
+            )
 
     def _proposals(
         self, learnt: Learnt, levels: Levels, first: int, last: int

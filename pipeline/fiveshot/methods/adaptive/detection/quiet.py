@@ -1,5 +1,7 @@
 """Tells where the shots' bands hold nothing but noise, so that the network need not listen."""
 
+from functools import reduce
+
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
@@ -50,6 +52,6 @@ def is_worth_hearing(levels: Floats, limits: Floats) -> Flags:
 def _smoothed(levels: Floats) -> Floats:
     """The mean of each whole box of frames and bands in the first plane."""
     frames, bands = len(levels) - SMOOTHING_FRAMES + 1, levels.shape[2] - SMOOTHING_BANDS + 1
-    over_time = np.add.reduce([levels[i : i + frames, 0] for i in range(SMOOTHING_FRAMES)])
-    total: Floats = np.add.reduce([over_time[:, i : i + bands] for i in range(SMOOTHING_BANDS)])
+    over_time = reduce(np.add, (levels[i : i + frames, 0] for i in range(SMOOTHING_FRAMES)))
+    total: Floats = reduce(np.add, (over_time[:, i : i + bands] for i in range(SMOOTHING_BANDS)))
     return total / (SMOOTHING_FRAMES * SMOOTHING_BANDS)

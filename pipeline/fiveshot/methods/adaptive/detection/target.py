@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import torch
@@ -15,7 +15,10 @@ from fiveshot.methods.adaptive.detection.encoding import Stretch, Tuning
 from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork, Head
 from fiveshot.methods.adaptive.network.support import Support
 
-Record = TypeVar("Record")
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Record = TypeVar("Record", bound="DataclassInstance")
 
 
 @dataclass(frozen=True)
@@ -86,4 +89,4 @@ def _rebuilt(kind: type[Record], target: Target, device: torch.device, prefix: s
             return tensor.float() if tensor.is_floating_point() else tensor
         return tuple(value) if isinstance(value := target.values[name], list) else value
 
-    return kind(**{name: part(prefix + name, hint) for name, hint in get_type_hints(kind).items()})
+    return kind(**{f.name: part(prefix + f.name, f.type) for f in fields(kind)})

@@ -1,12 +1,10 @@
 """Any stretch of a recording's noise-relative levels, on demand and in bounded memory."""
 
-import math
-from collections import OrderedDict
-
 import numpy as np
 
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Floats, Integers, Intervals
+from fiveshot.core.recent import RecentBlocks
 from fiveshot.methods.adaptive.front_end.bands import BandPower, BandSettings, Scale
 from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL, clip_levels, running_levels
 
@@ -28,10 +26,10 @@ class Levels:
         self._origin_seconds = -(-anchor_seconds % scale.frame_seconds)
         self._power = BandPower(audio, scale, settings, self._origin_seconds)
         self._settings, self._frame_seconds = settings, scale.frame_seconds
-        self._tiles: OrderedDict[int, Floats] = OrderedDict()
-        self._latest_first = 0
-        self._latest: Floats = np.empty(0, np.float32)
         self.frames = self._power.frames
+        self._recent_power, self._recent_levels = (
+            RecentBlocks(settings.floor_frames, TILES_REMEMBERED, self.frames) for _ in range(2)
+        )
 
     def spans(self, seconds: Intervals) -> Integers:
         """(first, last) frames, inside the recording and at least one frame long."""
@@ -41,31 +39,13 @@ class Levels:
 
     def read(self, first: int, last: int) -> Floats:
         """(frames, planes, bands)"""
-        if not self._latest_first <= first <= last <= self._latest_first + len(self._latest):
-            # Whole tiles are worked out, since the next read is often near.
-            size = self._settings.floor_frames
-            start, stop = first // size, math.ceil(last / size)
-            tiles = range(
-                max(0, start - FLOOR_CONTEXT_TILES),
-                min(math.ceil(self.frames / size), stop + FLOOR_CONTEXT_TILES),
-            )
-            wanted = slice((start - tiles[0]) * size, (stop - tiles[0]) * size)
-            self._latest = running_levels(self._tile_power(tiles), self._settings, wanted)
-            self._latest_first = start * size
-        return self._latest[first - self._latest_first : last - self._latest_first]
+        return self._recent_levels.read(first, last, self._whole_tiles)
 
-    def _tile_power(self, tiles: range) -> Floats:
-        size = self._settings.floor_frames
-        if missing := [tile for tile in tiles if tile not in self._tiles]:
-            power = self._power.read(missing[0] * size, min(self.frames, (missing[-1] + 1) * size))
-            for tile in missing:
-                self._tiles[tile] = power[(tile - missing[0]) * size :][:size]
-        for tile in tiles:
-            self._tiles.move_to_end(tile)
-        joined = np.concatenate([self._tiles[tile] for tile in tiles])
-        while len(self._tiles) > TILES_REMEMBERED:
-            self._tiles.popitem(last=False)
-        return joined
+    def _whole_tiles(self, first: int, last: int) -> Floats:
+        context = FLOOR_CONTEXT_TILES * self._settings.floor_frames
+        start, stop = max(0, first - context), min(self.frames, last + context)
+        power = self._recent_power.read(start, stop, self._power.read)
+        return running_levels(power, self._settings, slice(first - start, last - start))
 
 
 class ClipLevels(Levels):
@@ -75,6 +55,9 @@ class ClipLevels(Levels):
         super().__init__(audio, scale, settings)
         levels = clip_levels(self._power.read(0, self.frames), settings)
         padding = ((CLIP_PADDING_FRAMES, CLIP_PADDING_FRAMES), (0, 0), (0, 0))
-        self._latest = np.pad(levels, padding, constant_values=NOISE_LEVEL)
+        self._padded = np.pad(levels, padding, constant_values=NOISE_LEVEL)
         self._origin_seconds = -CLIP_PADDING_FRAMES * scale.frame_seconds
-        self.frames = len(self._latest)
+        self.frames = len(self._padded)
+
+    def read(self, first: int, last: int) -> Floats:
+        return self._padded[first:last]

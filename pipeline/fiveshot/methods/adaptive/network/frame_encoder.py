@@ -8,7 +8,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fiveshot.core.devices import fast_precision
+from fiveshot.core.devices import fast_format, fast_precision
 from fiveshot.core.settings import Settings
 from fiveshot.methods.adaptive.network.templates import CORRELATION_CONTEXT, Templates
 
@@ -84,13 +84,14 @@ class FrameEncoder(nn.Module):
         """Encode levels (frames, planes, bands)."""
         planes = _planes(levels, templates.profile)
         with fast_precision(levels.device):
-            maps = self.stem(planes[None].permute(0, 3, 1, 2))
+            maps = self.stem(planes)
             for block in self.blocks:
                 maps = maps + block(maps).relu_()
             # (frames, positions, channels). Squeezing last keeps the gradient channels-last.
             cells = maps.permute(0, 2, 3, 1).squeeze(0)
             peaks = functional.max_pool2d(maps, (1, maps.shape[3])).permute(0, 2, 3, 1)
-            over_bands = torch.cat([cells.mean(1), peaks.flatten(0, 2)], dim=-1)
+            # `mean` would first copy all cells to full precision.
+            over_bands = torch.cat([cells.sum(1) / cells.shape[1], peaks.flatten(0, 2)], dim=-1)
             pooled, traits = self.pooled(over_bands).split(self._split, dim=-1)
             joined = torch.cat([self.by_position(cells).flatten(1), 2 * pooled], dim=-1).float()
         length = torch.linalg.vector_norm(joined, dim=-1, keepdim=True)
@@ -99,16 +100,24 @@ class FrameEncoder(nn.Module):
 
 
 def _planes(levels: Tensor, profile: Tensor) -> Tensor:
-    """The encoder's input, (frames, bands, INPUT_PLANES)."""
+    """The encoder's input, (1, INPUT_PLANES, frames, bands)."""
     level, flutter = levels[:, 0], levels[:, -1] - levels[:, 0]
     above_noise = profile - profile.amin(-1, keepdim=True)
     typical, peak = above_noise / (above_noise.amax(-1, keepdim=True) + 0.5)
-    loud, faint = level / 4 - 0.3, (level / 2).tanh() * 2 - 1
+    loud, faint = level / 4 - 0.3, _tanh(level / 2) * 2 - 1
     # A frame's shape near its own peak is the same at any distance from the caller.
     shape = (level - level.amax(-1, keepdim=True).clamp(min=4) + 3).relu() / 2
     # Long frames make a faint tone clear but not loud, so small differences are magnified.
     bands = torch.arange(level.shape[1], device=level.device)
     is_near = ((bands[:, None] - bands).abs() <= RIDGE_BANDS // 2).float()
-    ridges = (3 * (level - level @ (is_near / is_near.sum(0)))).tanh()
-    planes = [loud, faint, shape, typical - 0.3, peak - 0.3, loud * peak, flutter.tanh(), ridges]
-    return torch.stack(torch.broadcast_tensors(*planes), dim=-1)
+    ridges = _tanh(3 * (level - level @ (is_near / is_near.sum(0))))
+    planes = [loud, faint, shape, typical - 0.3, peak - 0.3, loud * peak, _tanh(flutter), ridges]
+    # Stacking on the last axis at once would take five times as long.
+    dtype = fast_format(level.device.type)
+    stacked = torch.stack([plane.to(dtype).expand_as(level) for plane in planes])
+    return stacked[None].contiguous(memory_format=torch.channels_last)
+
+
+def _tanh(values: Tensor) -> Tensor:
+    """On AMD processors, torch's own takes ten times as long."""
+    return 2 * (2 * values).sigmoid() - 1

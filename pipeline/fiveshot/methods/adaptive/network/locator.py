@@ -50,7 +50,7 @@ class Head:
     """(summary cues,)"""
 
     def __call__(self, frames: Frames) -> Tensor:
-        return torch.addmm(self.bias, frames.embeddings, self.weights)
+        return functional.linear(frames.embeddings, self.weights.T.contiguous(), self.bias)
 
 
 class AdaptiveNetwork(nn.Module):

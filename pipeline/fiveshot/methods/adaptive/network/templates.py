@@ -32,8 +32,8 @@ class Templates:
         """From levels (frames, planes, bands), and the (first, last) frames of shots in them."""
         inside = torch.cat([levels[first:last, 0] for first, last in spans.tolist()])
         peak = inside.logsumexp(0) - inside.new_tensor(len(inside)).log()
-        patches = _padded(levels).unfold(1, PATCH_FRAMES, 1)[:, _few(spans).sum(1) // 2]
-        return cls(torch.stack([inside.mean(0), peak]), peak, patches.transpose(0, 1))
+        patches = _padded(levels).unfold(0, PATCH_FRAMES, 1)[_few(spans).sum(1) // 2]
+        return cls(torch.stack([inside.mean(0), peak]), peak, patches)
 
     def with_later(self, later: "Templates") -> "Templates":
         """The profile stays, so that frames encoded earlier remain comparable."""
@@ -43,8 +43,8 @@ class Templates:
     def correlate(self, levels: Tensor) -> Tensor:
         """Cues (frames, CORRELATION_CUES) from Pearson correlation in the shots' own bands."""
         picture, weights = _padded(levels), self._band_weights
-        products = functional.conv1d(picture[None], self._kernels)[0]
-        moments = torch.stack([weights @ picture, weights @ picture**2])
+        products = functional.conv2d(_one_row_high(picture[None]), self._kernels)[0, :, 0]
+        moments = torch.stack([picture @ weights, picture**2 @ weights])
         mean, square = functional.avg_pool1d(moments, PATCH_FRAMES, 1)
         correlations = products / (PATCH_FRAMES * ((square - mean**2).relu() + 1e-3).sqrt())
         unshifted = correlations[: len(self.patches)]
@@ -61,7 +61,8 @@ class Templates:
     @cached_property
     def _kernels(self) -> Tensor:
         shifted = torch.cat([self.patches.roll(shift, 1) for shift in BAND_SHIFTS])
-        return self._standardised(shifted) * self._band_weights[:, None]
+        kernels = self._standardised(shifted) * self._band_weights[:, None]
+        return _one_row_high(kernels.mT.contiguous())
 
     @cached_property
     def _band_weights(self) -> Tensor:
@@ -80,5 +81,10 @@ def _few(rows: Tensor) -> Tensor:
 
 
 def _padded(levels: Tensor) -> Tensor:
-    """The first plane as (bands, frames), with noise for half a patch at each end."""
-    return functional.pad(levels[:, 0].T, [PATCH_FRAMES // 2] * 2, value=NOISE_LEVEL)
+    """The first plane as (frames, bands), with noise for half a patch at each end."""
+    return functional.pad(levels[:, 0], [0, 0, *[PATCH_FRAMES // 2] * 2], value=NOISE_LEVEL)
+
+
+def _one_row_high(pictures: Tensor) -> Tensor:
+    """(pictures, frames, bands) as channels-last images, the layout that convolves fastest."""
+    return pictures[:, None].permute(0, 3, 1, 2)

@@ -82,7 +82,7 @@ class WindowComparison(ABC):
         tensors = dict(zip(NEGATIVE_KINDS, map(_stored, negatives), strict=True))
         return replace(target, tensors=tensors | packed("shots", [_stored(s) for s in shots]))
 
-    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[Events]:
+    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
         shots, (background, marked, mined) = self._embeddings(target)
         if not len(background):
             # Clips bring none, so each recording that is searched gives its own.
@@ -92,7 +92,8 @@ class WindowComparison(ABC):
         windows = self.windows(target, audio)
         for numbers, queries in windows.blocks(windows.grid.number_at(start)):
             scores = self._network.probability(positives, negatives, queries)
-            yield Events.plain(windows.grid.cells(numbers), scores.cpu().numpy())
+            cells = windows.grid.cells(numbers)
+            yield Events.plain(cells, scores.cpu().numpy()), cells[-1, 1]
 
     def background_seconds(self, marked: Marked, audio: Audio) -> Floats:
         """The middles of the windows that one recording gives as ordinary negatives."""

@@ -1,0 +1,39 @@
+"""Random access to an array that is too long to hold, and too costly to work out twice."""
+
+import math
+import sys
+from collections import OrderedDict
+from collections.abc import Callable
+from itertools import groupby
+from typing import TypeAlias
+
+import numpy as np
+
+from fiveshot.core.arrays import Floats
+
+ReadRows: TypeAlias = Callable[[int, int], Floats]
+"""The rows from a first number up to a last."""
+
+
+class RecentBlocks:
+    """Reads whole blocks of `size` rows, and remembers the `most` that were used last."""
+
+    def __init__(self, size: int, most: int, rows: int = sys.maxsize) -> None:
+        self._rows, self._size, self._most = rows, size, most
+        self._blocks: OrderedDict[int, Floats] = OrderedDict()
+
+    def read(self, first: int, last: int, source: ReadRows) -> Floats:
+        """`source` is not kept, so that its owner is freed at once and not by the collector."""
+        size, blocks = self._size, self._blocks
+        numbers = range(first // size, math.ceil(last / size))
+        for is_known, group in groupby(numbers, blocks.__contains__):
+            if not is_known:
+                run = list(group)
+                rows = source(run[0] * size, min(self._rows, (run[-1] + 1) * size))
+                blocks.update({n: rows[i * size :][:size] for i, n in enumerate(run)})
+        for number in numbers:
+            blocks.move_to_end(number)
+        parts = [blocks[n][max(0, first - n * size) : last - n * size] for n in numbers]
+        while len(blocks) > self._most:
+            blocks.popitem(last=False)
+        return np.concatenate(parts)
