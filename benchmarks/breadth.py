@@ -94,6 +94,15 @@ def examples(sounds: Sounds, count: float) -> Work:
     return Work("season")
 
 
+def labels(sounds: Sounds, count: float) -> Work:
+    """In an hour of FLAC. Each label has shots of its own, of one of the three kinds."""
+    sounds.write("long.flac", 3600)
+    kinds = [rows[["Starttime", "Endtime"]] for _, rows in sounds.take.events.groupby("kind")]
+    shots = [kinds[n % 3][n // 3 :][:SHOTS].assign(Label=f"call {n}") for n in range(round(count))]
+    pd.concat(shots).to_csv(sounds.folder / "shots.csv", index=False)
+    return Work("long.flac")
+
+
 def clips(sounds: Sounds, hours: float) -> Work:
     sounds.write("long.wav", 3600 * hours)
     return Work("long.wav", {"clips": "clips", "plot": "plot.png"})
@@ -104,6 +113,7 @@ CASES: dict[str, tuple[Callable[[Sounds, float], Work], float, str]] = {
     "season": (season_hours, 10, "hours in a season"),
     "recordings": (recordings, 1000, f"recordings of {CLIP_SECONDS} s"),
     "examples": (examples, 100, "examples, ten a recording"),
+    "labels": (labels, 1, "labels in an hour"),
     "mp3": (mp3, 0.2, "hours in one MP3"),
     "ultrasound": (ultrasound, 1, "minutes at 353 kHz"),
     "clips": (clips, 0.1, "hours, with clips and a plot"),

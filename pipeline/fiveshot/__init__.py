@@ -1,5 +1,6 @@
 """Mark five examples of a sound, get every other occurrence."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from fiveshot.review.review import Review
     from fiveshot.survey.evaluation.evaluate import evaluate
     from fiveshot.survey.target_file import TargetFile
+
+# Read when torch loads. Its threads otherwise spin as they wait, and beside another job each then
+# keeps the one that it waits for from running.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __all__ = ["Detector", "InputError", "Review", "TargetFile", "evaluate"]
 _HOMES = {

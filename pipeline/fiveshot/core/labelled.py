@@ -1,9 +1,9 @@
 """Fully annotated recordings, as training takes them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from fiveshot.core.arrays import Intervals
+from fiveshot.core.recording import SetMember
 
 
 @dataclass(frozen=True)
@@ -13,14 +13,7 @@ class ClassEvents:
 
 
 @dataclass(frozen=True)
-class LabelledRecording:
+class LabelledRecording(SetMember):
     """Its audio is whole, and every event starts inside it."""
 
-    subset: str
-    stem: str
-    audio: Path
     classes: dict[str, ClassEvents]
-
-    @property
-    def key(self) -> str:
-        return f"{self.subset}/{self.stem}"

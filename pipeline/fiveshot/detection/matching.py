@@ -1,7 +1,6 @@
 """One-to-one matching of predictions to reference events, as the official scorer does it."""
 
 import numpy as np
-from mir_eval.util import match_events
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -16,6 +15,9 @@ def matched(predictions: Intervals, references: Intervals) -> tuple[Flags, Flags
 
     mir_eval takes a dense matrix, so it is given one group of competing events at a time.
     """
+    # Loading it takes half a second, which most searches need not pay.
+    from mir_eval.util import match_events
+
     hit, found = np.zeros(len(predictions), bool), np.zeros(len(references), bool)
     prediction, reference = matching_pairs(predictions, references, MIN_IOU)
     size = len(predictions) + len(references)

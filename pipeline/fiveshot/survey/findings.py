@@ -15,6 +15,7 @@ from fiveshot.audio.measurements import measure
 from fiveshot.audio.samples import Audio
 from fiveshot.audio.sharing import SharedAudio
 from fiveshot.audio.source import OnDisk, Source, opened
+from fiveshot.core.devices import device_name
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.model_file import ModelFile
@@ -35,7 +36,7 @@ MEASURING_MARGIN = 2
 MARK_COLUMNS = ["Label", "Channel", "IsPositive", "IsComplete", "Starttime", "Endtime"]
 
 _loading = threading.Lock()
-_methods: dict[str, Method] = {}
+_methods: dict[tuple[str, str], Method] = {}
 
 
 class _Mark(NamedTuple):
@@ -92,7 +93,8 @@ class Job:
     def run(self, source: Source, on_share: Advance = ignore) -> Findings:
         key = identity(source)
         marks = self._marks.get(key, [])
-        parts, channels = [], self._channels(source)
+        parts: list[Tensors] = []
+        channels = self._channels(source)
         for channel in channels:
             own = OnDisk(source.path, channel) if isinstance(source, OnDisk) else source
             with opened(own) as audio:
@@ -173,9 +175,9 @@ def _scaled(advance: Advance, factor: float) -> Advance:
 
 
 def _method(model: ModelFile, digest: str) -> Method:
-    """Loaded once in each process."""
+    """Loaded once in each process, and again for another device."""
     with _loading:
-        if digest not in _methods:
+        if (key := (digest, device_name())) not in _methods:
             _methods.clear()
-            _methods[digest] = load_method(model)[0]
-        return _methods[digest]
+            _methods[key] = load_method(model)[0]
+        return _methods[key]

@@ -87,7 +87,7 @@ class Calls:
                 "end": end,
                 "view": View.around(start, end, *self._scale(label)),
             }
-            for source, start, end in (at_hand[int(position)] for position in spread)
+            for source, start, end in (at_hand[position] for position in spread)
         ]
         low_hz, high_hz = band_hz = self._band_hz(label)
         return {

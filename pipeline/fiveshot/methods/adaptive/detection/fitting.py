@@ -7,10 +7,10 @@ from torch import Tensor
 
 from fiveshot.core.arrays import Floats
 from fiveshot.core.intervals import lengths
+from fiveshot.core.thinning import even_middles
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
 from fiveshot.methods.adaptive.detection.marking import LIKELY, read_marking
 from fiveshot.methods.adaptive.detection.proposals import Proposals
-from fiveshot.methods.adaptive.detection.selection import evenly
 from fiveshot.methods.adaptive.detection.surroundings import Surroundings
 from fiveshot.methods.adaptive.detection.target import Fit, Learnt
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
@@ -52,13 +52,13 @@ def fit_heads(
         likely_frames = lengths(events.spans[events.scores > LIKELY]).sum()
         density = float(max(likely_frames, around.is_shot.sum()) / len(seen))
 
-    kept = torch.from_numpy(evenly(len(presence), settings.unlabelled_frames))
+    kept = torch.from_numpy(even_middles(len(presence), settings.unlabelled_frames))
     support, presence = replace(support, unlabelled=support.unlabelled[kept]), presence[kept]
     fit = Fit(support, network.fit(support, templates), network.refine(support, presence))
     rivals = presence.new_tensor(heard.rival_features)
     if earlier:
         rivals = torch.cat([earlier.rival_features, rivals])
-    rivals = rivals[evenly(len(rivals), settings.negatives)]
+    rivals = rivals[even_middles(len(rivals), settings.negatives)]
     return Learnt(heard.encoder.tuning, fit, presence, rivals, density)
 
 
@@ -92,7 +92,7 @@ def _known(
     steps = (extents.sum(1) / MOST_FRAMES_A_SHOT).ceil().long()
     is_new = torch.arange(len(shot), device=device) >= len(shot) - counts.sum()
     kept = (~is_new | (extents[:, 0].long() % steps == 0)).nonzero()[:, 0]
-    kept = kept[evenly(len(kept), settings.positive_frames)]
+    kept = kept[even_middles(len(kept), settings.positive_frames)]
     support = Support(
         positives[kept], extents[kept], shot[kept], heard.negatives.frames, unlabelled, is_complete
     )

@@ -1,6 +1,7 @@
 """Encodes examples, in time and memory that stop growing with their number."""
 
 from contextlib import ExitStack
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import PositiveInt
@@ -46,6 +47,13 @@ class SupportSettings(Settings):
     marking: MarkingSettings = MarkingSettings()
 
 
+class _Sampled(NamedTuple):
+    """A recording that is still open from tuning, with those of its shots that were encoded."""
+
+    levels: Levels
+    shots: list[Frames]
+
+
 class Hearing:
     """The frames of one set of examples. An earlier target lends its scale and its profile."""
 
@@ -58,7 +66,7 @@ class Hearing:
         earlier: Learnt | None,
     ) -> None:
         self._bands, self._settings = bands, settings
-        self._held: dict[int, Levels] = {}
+        self._held: dict[int, _Sampled] = {}
         self.shots: list[Frames] = []
         self.around: list[Surroundings] = []
         self.shot_features = self.rival_features = describe_each([])
@@ -73,8 +81,9 @@ class Hearing:
                 Frames.join(positives), settings.hard_negatives, settings.plain_negatives
             )
             for chosen in choose(examples, settings.shots, settings.negatives):
-                if id(chosen.marked) in self._held:
-                    self._hear(chosen, self._held.pop(id(chosen.marked)))
+                if held := self._held.pop(id(chosen.marked), None):
+                    is_whole = len(held.shots) == len(chosen.shots)
+                    self._hear(chosen, held.levels, held.shots if is_whole else None)
                     continue
                 with opened(chosen.marked.source) as audio:
                     self._hear(chosen, chosen.levels(audio, self.encoder.tuning.scale, bands))
@@ -93,12 +102,11 @@ class Hearing:
                 HeardShots(audio, part.shots, part.is_clip(audio, frame_seconds, bands))
                 for part, audio in sounds
             ]
-            scale = with_common_frames(
-                choose_scale(shots, frame_seconds, examples.band_hz, bands), bands
-            )
+            scale = choose_scale(shots, frame_seconds, examples.band_hz, bands)
+            scale = with_common_frames(scale, bands)
         spans = []
         for part, audio in sounds:
-            levels = self._held[id(part.marked)] = part.levels(audio, scale, bands)
+            levels = part.levels(audio, scale, bands)
             spans.append((levels, levels.spans(part.shots)))
         templates = cut_templates(spans, next(network.parameters()).device)
         if earlier:
@@ -106,10 +114,12 @@ class Hearing:
         peaks = templates.peaks
         limits = quiet_limits(peaks.cpu().numpy(), scale, bands, self._settings.quiet_spreads)
         self.encoder = TargetEncoder(network, Tuning(scale, templates, peaks.new_tensor(limits)))
-        return [shot for part in spans for shot in self.encoder.encode(*part)]
+        for part, (levels, frames) in zip(sample, spans, strict=True):
+            self._held[id(part.marked)] = _Sampled(levels, self.encoder.encode(levels, frames))
+        return [shot for held in self._held.values() for shot in held.shots]
 
-    def _hear(self, chosen: Chosen, levels: Levels) -> None:
-        shots = self.encoder.encode(levels, levels.spans(chosen.shots))
+    def _hear(self, chosen: Chosen, levels: Levels, shots: list[Frames] | None = None) -> None:
+        shots = shots or self.encoder.encode(levels, levels.spans(chosen.shots))
         rivals = self.encoder.encode(levels, chosen.rivals(levels))
         self.shots += shots
         self.shot_features = np.r_[self.shot_features, describe_each(shots)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+import torch
 from pydantic import Field
 
 from fiveshot.audio.samples import Audio
@@ -14,6 +15,7 @@ from fiveshot.core.devices import best_device
 from fiveshot.core.intervals import run_starts
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
+from fiveshot.core.thinning import even_middles
 from fiveshot.core.weights import with_weights
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples
@@ -23,7 +25,6 @@ from fiveshot.methods.adaptive.detection.encoding import TargetEncoder
 from fiveshot.methods.adaptive.detection.fitting import fit_heads
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
 from fiveshot.methods.adaptive.detection.proposals import Proposals, survivors
-from fiveshot.methods.adaptive.detection.selection import evenly
 from fiveshot.methods.adaptive.detection.target import Learnt
 from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.front_end.levels import Levels
@@ -54,6 +55,7 @@ class AdaptiveMethod:
         self._network = with_weights(AdaptiveNetwork(layout, self._bands.bands), model.tensors)
         self._network.requires_grad_(False).eval().to(self._device)
 
+    @torch.inference_mode()
     def learn(self, examples: Examples, earlier: Target | None = None) -> Target:
         settings = self._settings.support
         before = Learnt.of(earlier, self._device) if earlier else None
@@ -67,7 +69,7 @@ class AdaptiveMethod:
         features = heard.shot_features
         if earlier:
             features = np.concatenate([earlier.shot_features, features])
-        kept = evenly(len(features), settings.shots)
+        kept = even_middles(len(features), settings.shots)
         return learnt.as_target(shot_seconds(examples, earlier), features[kept])
 
     def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
@@ -95,6 +97,7 @@ class AdaptiveMethod:
                 last * frame_seconds,
             )
 
+    @torch.inference_mode()
     def _proposals(
         self, learnt: Learnt, levels: Levels, first: int, last: int
     ) -> tuple[Events, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Flags, Integers, Intervals
 from fiveshot.core.intervals import gaps, lengths
+from fiveshot.core.thinning import even_middles
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.methods.adaptive.front_end.bands import BandSettings, Scale
 from fiveshot.methods.adaptive.front_end.levels import ClipLevels, Levels
@@ -68,7 +69,7 @@ class Chosen:
                 for start, stop in free
                 for first in range(start, stop, BLOCK_FRAMES)
             ]
-            return np.array(cut, dtype=int).reshape(-1, 2)[evenly(len(cut), int(most))]
+            return np.array(cut, dtype=int).reshape(-1, 2)[even_middles(len(cut), int(most))]
 
         if marked.complete:
             beside = blocks(levels.spans(marked.gaps), 2 + MOST_GAP_BLOCKS * self.share)
@@ -77,12 +78,6 @@ class Chosen:
             beside = blocks(widened, 2 * len(self.shots))
         spans = levels.spans(self.negatives)
         return np.r_[beside, blocks(spans[~self._is_rival(spans)], 8 + 2 * len(spans))]
-
-
-def evenly(count: int, most: int) -> Integers:
-    """The positions of at most `most` among `count` things, spread evenly."""
-    kept = min(count, most)
-    return (2 * np.arange(kept) + 1) * count // max(1, 2 * kept)
 
 
 def choose(examples: Examples, most_shots: int, most_negatives: int) -> list[Chosen]:
@@ -104,5 +99,7 @@ def _spread(groups: list[Intervals], most: int) -> list[Intervals]:
     quota = bisect_right(range(most + 1), most, key=lambda q: counts.clip(max=q).sum()) - 1
     kept = counts.clip(max=quota)
     larger = np.flatnonzero(counts > quota)
-    kept[larger[evenly(len(larger), most - kept.sum())]] += 1
-    return [group[evenly(len(group), count)] for group, count in zip(groups, kept, strict=True)]
+    kept[larger[even_middles(len(larger), most - kept.sum())]] += 1
+    return [
+        group[even_middles(len(group), count)] for group, count in zip(groups, kept, strict=True)
+    ]

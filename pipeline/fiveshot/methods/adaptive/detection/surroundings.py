@@ -7,8 +7,9 @@ import numpy as np
 
 from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.core.intervals import overlaps, union
+from fiveshot.core.thinning import even_middles
 from fiveshot.methods.adaptive.detection.encoding import Stretch, TargetEncoder
-from fiveshot.methods.adaptive.detection.selection import Chosen, evenly
+from fiveshot.methods.adaptive.detection.selection import Chosen
 from fiveshot.methods.adaptive.front_end.floor import loudness
 from fiveshot.methods.adaptive.front_end.levels import Levels
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
@@ -43,7 +44,7 @@ class Surroundings:
         """The loudest free frames, and an even spread, which alone would miss rare sounds."""
         free = np.flatnonzero(self.is_free)
         loudest = free[np.argsort(-self.loudness[free], kind="stable")[: count // 2]]
-        return np.union1d(loudest, free[evenly(len(free), count // 2)])
+        return np.union1d(loudest, free[even_middles(len(free), count // 2)])
 
 
 def surroundings(

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from fiveshot.core.thinning import even_steps
 from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL
 
 MOST_PATCHES = 6
@@ -77,7 +78,7 @@ class Templates:
 
 
 def _few(rows: Tensor) -> Tensor:
-    return rows[torch.linspace(0, len(rows) - 1, min(len(rows), MOST_PATCHES)).long()]
+    return rows[even_steps(len(rows), MOST_PATCHES)]
 
 
 def _padded(levels: Tensor) -> Tensor:

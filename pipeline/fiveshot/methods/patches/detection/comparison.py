@@ -12,6 +12,7 @@ from torch import Tensor
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Floats, Integers
 from fiveshot.core.model_file import ModelFile
+from fiveshot.core.thinning import even_middles
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Target, shot_seconds
@@ -25,7 +26,6 @@ from fiveshot.methods.patches.detection.pool import WindowPool
 from fiveshot.methods.patches.detection.sampling import (
     packed,
     sampled,
-    spread_picks,
     thinned,
     unpacked,
 )
@@ -74,7 +74,7 @@ class WindowComparison(ABC):
             if self._negatives.count != "all":
                 background = _at_most(background, self._negatives.count)
         if self._negatives.mining_rounds and len(pool.in_gaps):
-            picks = spread_picks(len(pool.in_gaps), self._negatives.mining_windows)
+            picks = even_middles(len(pool.in_gaps), self._negatives.mining_windows)
             in_gaps, _ = pool.embed(pool.in_gaps[picks])
             so_far = background, marked, mined
             mined = mine(self._network, torch.cat(shots), so_far, in_gaps, self._negatives)
@@ -123,7 +123,7 @@ class WindowComparison(ABC):
 
 
 def _at_most(embeddings: Tensor, count: int) -> Tensor:
-    return embeddings[spread_picks(len(embeddings), count)]
+    return embeddings[even_middles(len(embeddings), count)]
 
 
 def _stored(embeddings: Tensor) -> Floats:

@@ -9,20 +9,15 @@ import numpy as np
 from fiveshot.audio.samples import Audio
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import as_intervals
+from fiveshot.core.thinning import even_middles
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.methods.patches.front_end.clips import InNoise
 
 Item = TypeVar("Item")
 
 
-def spread_picks(available: int, most: int) -> Integers:
-    """At most `most` positions, evenly spread."""
-    count = min(available, most)
-    return (2 * np.arange(count) + 1) * available // max(1, 2 * count)
-
-
 def thinned(items: Sequence[Item], most: int) -> list[Item]:
-    return [items[i] for i in spread_picks(len(items), most)]
+    return [items[i] for i in even_middles(len(items), most)]
 
 
 def sampled(examples: Examples, most_positives: int, most_negatives: int) -> Examples:
@@ -46,7 +41,7 @@ def sampled(examples: Examples, most_positives: int, most_negatives: int) -> Exa
 def _kept(spans: list[Intervals], most: int) -> list[Flags]:
     ends = np.cumsum([0, *map(len, spans)])
     is_kept = np.zeros(ends[-1], bool)
-    is_kept[spread_picks(len(is_kept), most)] = True
+    is_kept[even_middles(len(is_kept), most)] = True
     return np.split(is_kept, ends[1:])[:-1]
 
 

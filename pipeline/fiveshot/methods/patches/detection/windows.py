@@ -12,8 +12,8 @@ from torch import Tensor
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import gaps, overlaps
 from fiveshot.core.settings import Settings
+from fiveshot.core.thinning import even_middles
 from fiveshot.detection.examples import Marked
-from fiveshot.methods.patches.detection.sampling import spread_picks
 from fiveshot.methods.patches.front_end.excerpts import Frames, excerpt, resized
 from fiveshot.methods.patches.network.encoders import Encoder
 
@@ -129,7 +129,7 @@ class EmbeddedWindows:
     def covering(self, start: float, end: float, most: int) -> Tensor:
         """The windows that stand for one marked span."""
         firsts = self.grid.covering(start, end, self._shifts)
-        return self.at_frames(firsts[spread_picks(len(firsts), most)])
+        return self.at_frames(firsts[even_middles(len(firsts), most)])
 
     def blocks(self, first_number: int) -> Iterator[tuple[Integers, Tensor]]:
         """Every window from this one on, with its number."""
