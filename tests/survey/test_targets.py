@@ -88,6 +88,7 @@ def test_a_damaged_target_or_another_model_is_refused(cli, detector, night, tmp_
         assert (result.returncode, "owl.fiveshot" in line, cause in line) == (1, True, True)
     with pytest.raises(InputError, match="learnt with another model, adaptive"):
         Detector.load(FORMAT_1 / "template.safetensors").detect(night.path, target=target)
+    assert len(Detector.load(BUNDLED_MODEL).detect(night.path, target=target))
     with pytest.raises(InputError, match="no label 'bat'; it has 'owl'"):
         detector.detect(night.path, target=target, label="bat")
     with pytest.raises(InputError, match="already exists"):

@@ -16,7 +16,7 @@ from fiveshot.core.errors import InputError
 from fiveshot.core.recent import RecentBlocks
 
 # Learning and measuring come back to the same places, and decoding or mixing them is slow.
-RECENT_SAMPLES, RECENT_BLOCKS = 2**14, 256
+REMEMBERED_SAMPLES, REMEMBERED_BLOCK = 2**22, 2**14
 
 
 class AudioFile(Multichannel):
@@ -46,7 +46,7 @@ class AudioFile(Multichannel):
                 raise InputError(f"{path}: holds no audio")
             if self.notices and not salvage:
                 raise InputError(self.notices[0])
-            self._recent = RecentBlocks(RECENT_SAMPLES, RECENT_BLOCKS, self.length)
+            self.remember(REMEMBERED_SAMPLES)
             self._resources = resources.pop_all()
 
     def __enter__(self) -> Self:
@@ -54,6 +54,9 @@ class AudioFile(Multichannel):
 
     def __exit__(self, *exception: object) -> None:
         self._resources.close()
+
+    def remember(self, samples: int) -> None:
+        self._recent = RecentBlocks(self.length, REMEMBERED_BLOCK, samples // REMEMBERED_BLOCK)
 
     def _open(self, path: Path, resources: ExitStack) -> None:
         if not path.is_file():

@@ -4,6 +4,8 @@ An event's spectrogram is compared with the background just before and after it.
 enclose what stands out from that background and comes within 20 dB of the strongest part.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy.fft
@@ -26,6 +28,8 @@ SHORTEST_WINDOW, LONGEST_WINDOW = 16, 2**15
 # A peak in a lower bin is measured again, with a longer window.
 LOWEST_RESOLVED_BIN = 8
 BATCH_SAMPLES = 2**18
+# Short enough for an audio file to remember, since each is read several times.
+STRETCH_SAMPLES = 3 * 2**20
 TINY = 1e-30
 
 
@@ -37,9 +41,26 @@ def measure(
     An event in which nothing stands out keeps the whole band. Digital silence has no peak, and an
     event with no background around it has no SNR: those are NaN.
     """
+    return pd.DataFrame(measure_each(audio, [times], [band_hz])[0], columns=COLUMNS)
+
+
+def measure_each(
+    audio: Audio, times: Sequence[Intervals], bands_hz: Sequence[tuple[float, float] | None]
+) -> list[Floats]:
+    """The rows of `measure` for several kinds of event, in one pass through the audio."""
+    spans = [np.round(np.reshape(own, (-1, 2)) * audio.rate).astype(int) for own in times]
+    stretches = [own[:, 0] // STRETCH_SAMPLES for own in spans]
+    rows = [np.empty((len(own), len(COLUMNS))) for own in spans]
+    for stretch in np.unique(np.concatenate(stretches)):
+        for kind, band_hz in enumerate(bands_hz):
+            here = np.flatnonzero(stretches[kind] == stretch)
+            rows[kind][here] = _measure_spans(audio, spans[kind][here], band_hz)
+    return rows
+
+
+def _measure_spans(audio: Audio, spans: Integers, band_hz: tuple[float, float] | None) -> Floats:
     low, high = band_hz or (0, audio.rate / 2)
     band = (min(low, audio.rate / 2), min(high, audio.rate / 2))
-    spans = np.round(np.asarray(times, float).reshape(-1, 2) * audio.rate).astype(int)
     lengths = np.maximum(spans[:, 1] - spans[:, 0], 1)
     # The square root shares an event's samples evenly between time and frequency.
     wanted = np.maximum(4 * np.sqrt(lengths), 16 * audio.rate / max(band[1] - band[0], 1))
@@ -52,7 +73,7 @@ def measure(
         is_coarse = rows[:, 2] < LOWEST_RESOLVED_BIN * audio.rate / windows
         waiting = np.flatnonzero(is_coarse & (windows < longest))
         windows[waiting] = np.minimum(4 * windows, longest)[waiting]
-    return pd.DataFrame(rows.round(1), columns=COLUMNS)
+    return rows.round(1)
 
 
 def bouts(times: Intervals, gap_seconds: float) -> Integers:

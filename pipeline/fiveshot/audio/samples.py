@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import soxr
@@ -12,7 +12,6 @@ from fiveshot.audio.reading.mixing import HOP, MARGIN, mix
 from fiveshot.core import stopping
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
-from fiveshot.core.recent import ReadRows
 
 BLOCK_SAMPLES = 2**19
 # Longer than the resampler's filter, so that a block equals its part of the whole.
@@ -51,9 +50,8 @@ class Audio(ABC):
     def resampled(self, rate: int) -> "Audio":
         return self if rate == self.rate else _Resampled(self, rate)
 
-    def shared_spectra(self, key: Hashable, source: ReadRows) -> ReadRows:
-        """`SharedAudio` works out each spectrum once for all who give the same key."""
-        return source
+    def remember(self, samples: int) -> None:  # noqa: B027
+        """Keep this many of the latest samples at hand, if they are slow to come by."""
 
     @abstractmethod
     def _read_inside(self, start: int, stop: int) -> Floats: ...

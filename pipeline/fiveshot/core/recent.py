@@ -1,28 +1,23 @@
 """Random access to an array that is too long to hold, and too costly to work out twice."""
 
 import math
-import sys
 from collections import OrderedDict
 from collections.abc import Callable
 from itertools import groupby
-from typing import TypeAlias
 
 import numpy as np
 
 from fiveshot.core.arrays import Floats
 
-ReadRows: TypeAlias = Callable[[int, int], Floats]
-"""The rows from a first number up to a last."""
-
 
 class RecentBlocks:
     """Reads whole blocks of `size` rows, and remembers the `most` that were used last."""
 
-    def __init__(self, size: int, most: int, rows: int = sys.maxsize) -> None:
+    def __init__(self, rows: int, size: int, most: int) -> None:
         self._rows, self._size, self._most = rows, size, most
         self._blocks: OrderedDict[int, Floats] = OrderedDict()
 
-    def read(self, first: int, last: int, source: ReadRows) -> Floats:
+    def read(self, first: int, last: int, source: Callable[[int, int], Floats]) -> Floats:
         """`source` is not kept, so that its owner is freed at once and not by the collector."""
         size, blocks = self._size, self._blocks
         numbers = range(first // size, math.ceil(last / size))

@@ -11,7 +11,10 @@ from fiveshot.core.errors import InputError
 class Settings(BaseModel):
     """Immutable, and strict about keys: a misspelt one would silently run another experiment."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    # Defaults are validated too, so that settings read back from their own dump are the same.
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True
+    )
 
     @classmethod
     def parse(cls, values: object, origin: str) -> Self:

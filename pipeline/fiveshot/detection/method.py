@@ -14,6 +14,9 @@ from fiveshot.core.settings import Settings
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples
 
+# Targets scan a recording abreast. One that takes longer steps makes the others decode it again.
+LONGEST_STEP_SAMPLES = 2**23
+
 
 @dataclass(frozen=True)
 class Target:

@@ -10,7 +10,7 @@ from fiveshot.core import stopping
 from fiveshot.core.intervals import lengths
 from fiveshot.core.progress import Advance, ignore
 from fiveshot.detection.events import LOWEST_SCORE, Events
-from fiveshot.detection.method import Method, Target
+from fiveshot.detection.method import LONGEST_STEP_SAMPLES, Method, Target
 
 
 def scan(method: Method, target: Target, audio: Audio, start: float = 0) -> Events:
@@ -25,10 +25,12 @@ def scan_together(
     starts: Sequence[float],
     on_share: Advance = ignore,
 ) -> list[Events]:
-    """Each target's scores. They keep abreast, so `SharedAudio` does its work once for all.
+    """Each target's scores. They keep abreast, so that the audio is decoded once for all.
 
     `on_share` is told each further share of the whole.
     """
+    if len(targets) > 1:
+        audio.remember(2 * LONGEST_STEP_SAMPLES)
     scans = [method.scan(t, audio, start) for t, start in zip(targets, starts, strict=True)]
     blocks: list[list[Events]] = [[] for _ in targets]
     reached, told = np.array(starts, float), 0.0

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fiveshot.audio.measurements import measure
+from fiveshot.audio.measurements import measure_each
 from fiveshot.audio.samples import Audio
-from fiveshot.audio.sharing import SharedAudio
 from fiveshot.audio.source import OnDisk, Source, opened
 from fiveshot.core.devices import device_name
 from fiveshot.core.errors import InputError
@@ -141,27 +140,33 @@ class Job:
     def _candidates(
         self, audio: Audio, labels: list[str], channel: int, marks: list[_Mark], on_share: Advance
     ) -> Iterator[Tensors]:
-        audio = SharedAudio(audio) if len(labels) > 1 else audio
         targets = [self.target.targets[label] for label in labels]
         starts = [_marked_until(marks, label) for label in labels]
         method = _method(self.target.model, self._model_digest)
         scores = scan_together(method, targets, audio, starts, on_share)
+        found = []
         for label, target in zip(labels, targets, strict=True):
-            events = decode(scores.pop(0), target.shot_seconds, self.decoding)
-            # The person has judged these already.
+            # The person has judged what they marked.
             marked = as_intervals([(m.start, m.end) for m in marks if m.label == label])
-            events = events.outside(marked)
-            low, high = self.target.bands_hz[label]
-            band_hz = target.band_hz or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
+            found.append(decode(scores.pop(0), target.shot_seconds, self.decoding).outside(marked))
+        bands_hz = [self._measured_band(label) for label in labels]
+        measured = measure_each(audio, [events.times for events in found], bands_hz)
+        for label, target, measurements in zip(labels, targets, measured, strict=True):
+            events = found.pop(0)
             shape = len(events), target.shot_features.shape[1]
             yield {
                 "times": events.times,
                 "scores": events.scores.clip(max=SUREST),
                 "labels": np.full(len(events), list(self.target.targets).index(label), np.int16),
                 "channels": np.full(len(events), channel, np.int16),
-                "measurements": measure(audio, events.times, band_hz).to_numpy(),
+                "measurements": measurements,
                 "features": np.asarray(events.features[:, : shape[1]].reshape(shape), np.float16),
             }
+
+    def _measured_band(self, label: str) -> tuple[float, float]:
+        low, high = self.target.bands_hz[label]
+        drawn = self.target.targets[label].band_hz
+        return drawn or (low / MEASURING_MARGIN, high * MEASURING_MARGIN)
 
 
 def _marked_until(marks: list[_Mark], label: str) -> float:

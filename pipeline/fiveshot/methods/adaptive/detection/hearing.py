@@ -17,7 +17,7 @@ from fiveshot.methods.adaptive.detection.quiet import quiet_limits
 from fiveshot.methods.adaptive.detection.selection import Chosen, choose
 from fiveshot.methods.adaptive.detection.surroundings import Surroundings, surroundings
 from fiveshot.methods.adaptive.detection.target import Learnt
-from fiveshot.methods.adaptive.front_end.bands import BandSettings, with_common_frames
+from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.front_end.levels import ClipLevels, Levels
 from fiveshot.methods.adaptive.front_end.scale import HeardShots, choose_scale, frame_seconds_for
 from fiveshot.methods.adaptive.network.frame_encoder import FrameEncoder, Frames
@@ -103,7 +103,6 @@ class Hearing:
                 for part, audio in sounds
             ]
             scale = choose_scale(shots, frame_seconds, examples.band_hz, bands)
-            scale = with_common_frames(scale, bands)
         spans = []
         for part, audio in sounds:
             levels = part.levels(audio, scale, bands)

@@ -9,7 +9,6 @@ import torch
 from pydantic import Field
 
 from fiveshot.audio.samples import Audio
-from fiveshot.audio.sharing import LONGEST_STEP_SAMPLES
 from fiveshot.core.arrays import Floats
 from fiveshot.core.devices import best_device
 from fiveshot.core.intervals import run_starts
@@ -19,7 +18,7 @@ from fiveshot.core.thinning import even_middles
 from fiveshot.core.weights import with_weights
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples
-from fiveshot.detection.method import Target, shot_seconds
+from fiveshot.detection.method import LONGEST_STEP_SAMPLES, Target, shot_seconds
 from fiveshot.methods.adaptive.detection.confidence import ConfidenceSettings, confidence
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder
 from fiveshot.methods.adaptive.detection.fitting import fit_heads

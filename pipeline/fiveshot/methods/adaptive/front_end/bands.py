@@ -8,8 +8,8 @@ exceeds it where the sound flutters within the frame. A frame of one window has 
 """
 
 import math
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import scipy.fft
@@ -91,81 +91,53 @@ def _fast_length(samples: float) -> int:
     return int(shorter if length - shorter < longer - length else longer)
 
 
-def with_common_frames(scale: Scale, settings: BandSettings) -> Scale:
-    """With the nearest of a few frame lengths, so that targets can share their windows' spectra.
-
-    Long frames hold a whole number of the longest hops, and shorter ones go in half octaves.
-    """
-    hop_seconds = LARGEST_HOP_WINDOWS * settings.longest_window / 2 / scale.ceiling_hz
-    hops = scale.frame_seconds / hop_seconds
-    hops = round(hops) if hops > 2 else 2 ** (round(2 * math.log2(hops)) / 2)
-    return replace(scale, frame_seconds=hops * hop_seconds)
-
-
-@dataclass(frozen=True)
-class _Windows:
-    """Evenly spaced windows of a recording. Lengths are in samples."""
-
-    length: int
-    hop: float
-    first_start: float
-    bins: int
-
-    def power(self, audio: Audio, first: int, last: int) -> Floats:
-        """(windows, bins)"""
-        starts = np.round(self.first_start + np.arange(first, last) * self.hop).astype(int)
-        # Windows stay inside the recording, or its ends would sound like clicks.
-        starts = starts.clip(0, max(0, audio.length - self.length))
-        stop = int(starts[-1]) + self.length
-        samples = audio.read(int(starts[0]), stop)
-        if (missing := stop - audio.length) > 0:
-            samples[-missing:] = samples[:-missing].mean()
-        every, size = sliding_window_view(samples, self.length), 1 + BATCH_SAMPLES // self.length
-        power = np.empty((len(starts), self.bins), np.float32)
-        for at in range(0, len(starts), size):
-            windows = every[starts[at : at + size] - starts[0]]
-            windows *= hann(self.length)
-            spectrum = scipy.fft.rfft(windows)
-            # Under a Hann window, a DC offset falls in the first two bins alone, in this ratio.
-            spectrum[:, 1] += spectrum[:, 0] / 2
-            spectrum[:, 0] = 0
-            np.square(np.abs(spectrum[:, : self.bins]), out=power[at : at + size])
-        return power
-
-
 class BandPower:
     """The band power of any stretch of a recording. Frame 0 begins at `origin_seconds`."""
 
     def __init__(
         self, audio: Audio, scale: Scale, settings: BandSettings, origin_seconds: float = 0
     ) -> None:
+        self._audio, self._exponent = audio, settings.pooling_exponent
         limits = np.divide([settings.shortest_window, settings.longest_window], 2)
         window_seconds = np.clip(WINDOW_FRAMES * scale.frame_seconds, *limits / scale.ceiling_hz)
-        # Rounding errors must neither add a window, nor tell equal hops apart.
-        hops = round(scale.frame_seconds / (LARGEST_HOP_WINDOWS * window_seconds), 9)
-        self._windows_a_frame = max(1, math.ceil(hops))
-        hop = round(scale.frame_seconds * audio.rate / self._windows_a_frame, 9)
-        length = _fast_length(window_seconds * audio.rate)
-        self._filters = _filterbank(scale, settings, length, audio.rate)
-        first_start = origin_seconds * audio.rate + (hop - length) / 2
-        windows = _Windows(length, hop, first_start, len(self._filters))
-        self._exponent = settings.pooling_exponent
-        self._block_frames = max(1, int(BLOCK_SAMPLES / max(hop, 64) / self._windows_a_frame))
+        self._windows_a_frame = math.ceil(
+            scale.frame_seconds / (LARGEST_HOP_WINDOWS * window_seconds)
+        )
+        self._window = _fast_length(window_seconds * audio.rate)
+        self._hop = scale.frame_seconds * audio.rate / self._windows_a_frame
+        self._first_start = origin_seconds * audio.rate + (self._hop - self._window) / 2
+        self._filters = _filterbank(scale, settings, self._window, audio.rate)
         self.frames = max(1, math.ceil((audio.seconds - origin_seconds) / scale.frame_seconds))
-        self._spectra = audio.shared_spectra(windows, partial(windows.power, audio))
 
     def read(self, first: int, last: int) -> Floats:
-        size = self._block_frames
+        size = max(1, int(BLOCK_SAMPLES / (self._hop * self._windows_a_frame)))
         return np.concatenate(
             [self._block(at, min(at + size, last)) for at in range(first, last, size)]
         )
 
     def _block(self, first: int, last: int) -> Floats:
-        count = self._windows_a_frame
-        power = (self._spectra(first * count, last * count) @ self._filters).reshape(
-            last - first, count, -1
-        )
-        if count == 1:
+        numbers = np.arange(first * self._windows_a_frame, last * self._windows_a_frame)
+        starts = np.round(self._first_start + numbers * self._hop).astype(int)
+        # Windows stay inside the recording, or its ends would sound like clicks.
+        starts = starts.clip(0, max(0, self._audio.length - self._window))
+        stop = int(starts[-1]) + self._window
+        samples = self._audio.read(int(starts[0]), stop)
+        if (missing := stop - self._audio.length) > 0:
+            samples[-missing:] = samples[:-missing].mean()
+        windows, size = sliding_window_view(samples, self._window), BATCH_SAMPLES // self._window
+        batches = np.split(starts - starts[0], range(max(1, size), len(starts), max(1, size)))
+        power = np.concatenate([self._band_power(windows[batch]) for batch in batches])
+        power = power.reshape(last - first, self._windows_a_frame, -1)
+        if self._windows_a_frame == 1:
             return power
         compressed = (power**self._exponent).mean(axis=1) ** (1 / self._exponent)
         return np.stack([compressed, power.mean(axis=1)], axis=1)
+
+    def _band_power(self, windows: Floats) -> Floats:
+        windows *= hann(self._window)
+        spectrum = scipy.fft.rfft(windows)[:, : len(self._filters)]
+        # Under a Hann window, a DC offset falls in the first two bins alone, in this ratio.
+        spectrum[:, 1] += spectrum[:, 0] / 2
+        spectrum[:, 0] = 0
+        power: Floats = np.abs(spectrum) ** 2 @ self._filters
+        return power

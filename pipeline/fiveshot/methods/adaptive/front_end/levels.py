@@ -28,7 +28,7 @@ class Levels:
         self._settings, self._frame_seconds = settings, scale.frame_seconds
         self.frames = self._power.frames
         self._recent_power, self._recent_levels = (
-            RecentBlocks(settings.floor_frames, TILES_REMEMBERED, self.frames) for _ in range(2)
+            RecentBlocks(self.frames, settings.floor_frames, TILES_REMEMBERED) for _ in range(2)
         )
 
     def spans(self, seconds: Intervals) -> Integers:
