@@ -1,13 +1,15 @@
 """Times detection on a validation set, on one thread and start-up apart. Run it on idle cores.
 
-    python benchmarks/speed.py SET_DIR [MODEL ...]
+    python benchmarks/speed.py SET_DIR [MODEL ...] [--beside SCRIPT]
 
-The unit is the yardstick: the CPU time of librosa's calls for the official baseline's features
-(load, resample, mel, PCEN) on the same audio. Each model is timed in a process of its own.
+The measure of the machine is librosa's time for the official baseline's features alone (load,
+resample, mel, PCEN). SCRIPT is any other detector: a Python file with `detect(recordings)`.
+Each is timed in a process of its own, in turns, and the median counts.
 """
 
 import argparse
 import resource
+import runpy
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +17,8 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
+import soundfile
 from threadpoolctl import threadpool_limits
 
 from fiveshot.challenge.data.layout import Recording, find_recordings
@@ -23,6 +27,7 @@ from fiveshot.core.printing import print_table
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 
 Work = Callable[[Sequence[Recording]], object]
+TURNS = 3
 
 
 def librosa_features(recordings: Sequence[Recording]) -> None:
@@ -53,6 +58,10 @@ def detection(model: Path, recordings: Sequence[Recording]) -> None:
     score_recordings(load_method(ModelFile.load(model))[0], recordings, jobs=1)
 
 
+def another_detector(script: Path, recordings: Sequence[Recording]) -> None:
+    runpy.run_path(str(script))["detect"](recordings)
+
+
 def measure(work: Work, recordings: Sequence[Recording]) -> tuple[float, float]:
     """CPU seconds, after one file has paid for imports, and peak megabytes."""
     work(recordings[:1])
@@ -68,6 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("models", type=Path, nargs="*")
+    parser.add_argument("--beside", type=Path, nargs="+", default=[])
     options = parser.parse_args()
     recordings = find_recordings(options.folder)
     works: dict[str, Work] = {
@@ -75,14 +85,20 @@ def main() -> None:
         "our features": our_features,
         "bundled detector": partial(detection, BUNDLED_MODEL),
         **{model.stem: partial(detection, model) for model in options.models},
+        **{script.stem: partial(another_detector, script) for script in options.beside},
     }
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        measured = [pool.submit(measure, work, recordings).result() for work in works.values()]
+        turns = [
+            [pool.submit(measure, work, recordings).result() for work in works.values()]
+            for _ in range(TURNS)
+        ]
+    measured = np.median(turns, axis=0)
+    hours = sum(soundfile.info(recording.audio).duration for recording in recordings) / 3600
     print_table(
         f"{len(recordings)} recordings, one thread",
-        ["Work", "CPU seconds", "Yardsticks", "Peak MB"],
+        ["Work", "CPU seconds an hour", "Against librosa", "Peak MB"],
         (
-            [name, seconds, f"{seconds / measured[0][0]:.2f}", round(megabytes)]
+            [name, seconds / hours, f"{seconds / measured[0, 0]:.2f}", round(megabytes)]
             for name, (seconds, megabytes) in zip(works, measured, strict=True)
         ),
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import scipy.signal
 
-from fiveshot.audio.measurements import bouts, measure
+from fiveshot.audio.measurements import STRETCH_SAMPLES, bouts, measure, measure_each
 from fiveshot.audio.samples import AudioArray
 
 RATE = 16_000
@@ -119,3 +119,16 @@ def test_calls_join_into_bouts_across_gaps_up_to_the_limit():
     times = np.array([[9, 9.1], [0, 3], [1, 1.1], [3.3, 3.4], [3.8, 3.9]])
     assert bouts(times, 0.3).tolist() == [3, 1, 1, 1, 2]
     assert bouts(np.empty((0, 2)), 1).tolist() == []
+
+
+def test_kinds_of_event_keep_their_order_and_their_bands_over_a_long_recording():
+    samples = np.random.default_rng(0).normal(0, NOISE, 2 * STRETCH_SAMPLES + RATE)
+    starts = np.array([2 * STRETCH_SAMPLES, RATE, STRETCH_SAMPLES - 100])
+    for start, hz in zip(starts, (1000, 1200, 1400), strict=True):
+        samples[start : start + 4000] += sweep(hz, hz) + sweep(4 * hz, 4 * hz)
+    times = np.c_[starts, starts + 4000] / RATE
+    bands = [(500, 2000), (3000, 7000), None]
+    low, high, none = measure_each(AudioArray(samples, RATE), [times, times[1:], times[:0]], bands)
+    np.testing.assert_allclose(low[:, 2], [1000, 1200, 1400], rtol=0.01)
+    np.testing.assert_allclose(high[:, 2], [4800, 5600], rtol=0.01)
+    assert none.shape == (0, 4)

@@ -14,6 +14,7 @@ from safetensors.numpy import save_file
 from fiveshot import Detector, InputError, TargetFile
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core.model_file import FORMAT_VERSION, ModelFile
+from fiveshot.methods.catalogue import load_method
 from fiveshot.methods.patches.front_end.mel import MelSettings
 from fiveshot.methods.patches.front_end.spectrogram import Spectrogram
 from fiveshot.methods.patches.front_end.store import read_store
@@ -37,6 +38,15 @@ def test_a_target_of_format_1_finds_the_events_that_it_found():
     assert (len(target.shots), target.verdict_count) == (3, 2)
     events = Detector.load().detect(FORMAT_1 / "calls.flac", target=target)
     assert f_measure(events, times(pd.read_csv(TARGET_1 / "events.csv"))) == 1
+
+
+def test_a_model_of_format_2_keeps_its_bands_and_is_the_same_once_saved_again(tmp_path):
+    stored = TargetFile.load(TARGET_1 / "peep.fiveshot").model
+    assert stored.format_version == 2
+    load_method(stored)[1].save(tmp_path / "model")
+    _, model = load_method(ModelFile.load(tmp_path / "model"))
+    assert model.settings["features"] == stored.settings["features"] | {"knee": 1 / 16}
+    assert model.digest == load_method(stored)[1].digest
 
 
 def test_verdicts_of_format_1_hold_for_a_new_search(tmp_path):

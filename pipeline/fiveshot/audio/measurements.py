@@ -50,7 +50,7 @@ def measure_each(
     """The rows of `measure` for several kinds of event, in one pass through the audio."""
     spans = [np.round(np.reshape(own, (-1, 2)) * audio.rate).astype(int) for own in times]
     stretches = [own[:, 0] // STRETCH_SAMPLES for own in spans]
-    rows = [np.empty((len(own), len(COLUMNS))) for own in spans]
+    rows: list[Floats] = [np.empty((len(own), len(COLUMNS))) for own in spans]
     for stretch in np.unique(np.concatenate(stretches)):
         for kind, band_hz in enumerate(bands_hz):
             here = np.flatnonzero(stretches[kind] == stretch)

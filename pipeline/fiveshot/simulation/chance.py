@@ -1,11 +1,12 @@
 """The distributions that simulator settings are stated in."""
 
 import math
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from numpy.random import Generator
 
 Range: TypeAlias = tuple[float, float]
+Name = TypeVar("Name", bound=str)
 
 
 def uniform(rng: Generator, bounds: Range) -> float:
@@ -24,7 +25,7 @@ def happens(rng: Generator, probability: float) -> bool:
     return rng.random() < probability
 
 
-def weighted(rng: Generator, weights: dict[str, float]) -> str:
+def weighted(rng: Generator, weights: dict[Name, float]) -> Name:
     """One key, drawn in proportion to its value."""
     remaining = rng.random() * sum(weights.values())
     for name, weight in weights.items():

@@ -4,13 +4,15 @@ import json
 
 import numpy as np
 import pytest
+import soundfile
 import soxr
 
+from fiveshot.audio.file import AudioFile
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.model_file import ModelFile
 from fiveshot.detection.examples import Examples, Marked
-from fiveshot.detection.scanning import scan
+from fiveshot.detection.scanning import scan, scan_together
 from fiveshot.methods.adaptive.detection.selection import choose
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 from fiveshot.methods.catalogue import load_method
@@ -119,3 +121,27 @@ def test_a_crowded_recording_does_not_crowd_out_the_others():
     chosen = choose(Examples(recordings), most_shots=20, most_negatives=0)
     assert sorted(len(part.shots) for part in chosen) == [1, 2, 8, 9]
     assert chosen[0].shots[-1, 0] > 400
+
+
+def test_targets_that_scan_together_find_their_own_events_and_decode_once(
+    method, tmp_path, monkeypatch
+):
+    rate = 48_000
+    brief, slow = (sweeps(rate, seconds, count, 10) for seconds, count in [(0.05, 400), (1, 20)])
+    # Longer than what one target's reader remembers, and than one step of either.
+    soundfile.write(path := tmp_path / "both.wav", (brief[0] + slow[0][: len(brief[0])]) / 2, rate)
+    targets = [taught(method, Marked(AudioArray(s, rate), calls[:5])) for s, calls in (brief, slow)]
+    with AudioFile(path) as audio:
+        apart = [scan(method, target, audio) for target in targets]
+    decoded, shares = [], []
+    with AudioFile(path) as audio:
+        read = audio._read_channels
+        monkeypatch.setattr(
+            audio, "_read_channels", lambda a, b: decoded.append(b - a) or read(a, b)
+        )
+        together = scan_together(method, targets, audio, [0, 0], shares.append)
+    for own, alone in zip(together, apart, strict=True):
+        assert len(own) >= 20
+        np.testing.assert_array_equal(own.times, alone.times)
+    assert sum(decoded) == audio.length
+    assert min(shares) >= 0 and sum(shares) == pytest.approx(1)

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from fiveshot.challenge.data.training_set import read_training_set
+from fiveshot.core.errors import InputError
 from fiveshot.core.model_file import ModelFile
 from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
@@ -40,6 +41,25 @@ def test_an_episode_depends_on_its_number_alone_and_keeps_shots_out_of_the_query
         assert not (episode.is_query & episode.is_negative).any()
 
 
+def test_scenes_are_replaced_in_turn_and_each_serves_its_episodes(monkeypatch):
+    episodes = Episodes((0,), QUICK.model_copy(update={"episodes_per_scene": 4}), BandSettings())
+    scene, rendered = episodes._render(0), []
+    monkeypatch.setattr(episodes, "_render", lambda number: rendered.append(number) or scene)
+    counts = []
+    for turn in range(6):
+        for place in range(40):
+            episodes[40 * turn + place]
+        counts.append(len(rendered))
+    assert counts == [40, 50, 60, 70, 80, 90]
+    assert len(set(rendered)) == len(rendered)
+
+
+@pytest.mark.parametrize("key", ["genres", "markings"])
+def test_a_misspelt_share_is_refused(key):
+    with pytest.raises(InputError, match=f"episodes.*{key}.*breif"):
+        AdaptiveTraining.parse({"episodes": {key: {"breif": 1}}}, "params.yaml")
+
+
 def test_episodes_are_cut_from_recorded_events_that_overlap():
     def chorus(rng, call_lengths):
         starts = np.sort(rng.uniform(0, 7, 40))
@@ -72,7 +92,7 @@ def test_held_out_scenes_come_from_other_recordings(recordings):
 
 def test_a_copy_for_a_spawned_loader_makes_the_same_batches(recordings):
     settings = AdaptiveTraining(episodes=QUICK)
-    learner = AdaptiveLearner(AdaptiveNetwork(settings.network, 64), settings, 0, recordings)
+    learner = AdaptiveLearner(AdaptiveNetwork(settings.network, 48), settings, 0, recordings)
     batch, copy = learner.batch(1, held_out=False), pickle.loads(pickle.dumps(learner))
     assert all(
         torch.equal(a.levels, b.levels) for a, b in zip(batch, copy.batch(1, False), strict=True)

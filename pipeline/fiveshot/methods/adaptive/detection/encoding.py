@@ -21,7 +21,7 @@ from fiveshot.methods.adaptive.network.templates import PATCH_FRAMES, Templates
 
 # Small enough for the encoder's activations to stay in the processor's cache.
 ENCODER_FRAMES = 1512
-LENGTH_STEP = 64
+LENGTH_STEP = 128
 
 
 @dataclass(frozen=True)

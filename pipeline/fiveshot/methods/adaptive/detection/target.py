@@ -11,7 +11,7 @@ from torch import Tensor
 
 from fiveshot.core.arrays import Floats
 from fiveshot.detection.method import Target
-from fiveshot.methods.adaptive.detection.encoding import Stretch, Tuning
+from fiveshot.methods.adaptive.detection.encoding import LENGTH_STEP, Stretch, Tuning
 from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork, Head
 from fiveshot.methods.adaptive.network.support import Support
 
@@ -29,7 +29,9 @@ class Fit:
 
     def locate(self, network: AdaptiveNetwork, stretch: Stretch) -> tuple[Floats, Floats]:
         """The presence (frames,), from 0 to 1, and the extents (frames, 2)."""
-        frames = stretch.encoded
+        # Each new length is compiled and then kept, so memory would grow with the recording.
+        count = len(stretch.encoded)
+        frames = stretch.encoded[torch.arange(count + -count % LENGTH_STEP).clamp(max=count - 1)]
         cues = torch.cat([network.cues(self.head, self.support, frames), self.refined(frames)], 1)
         summary = torch.cat([self.head.summary, self.refined.summary])
         logits, extents = network.decode(cues[stretch.rows][None], summary[None])

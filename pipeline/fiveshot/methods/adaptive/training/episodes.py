@@ -4,6 +4,7 @@ Episode number i depends only on the seed and on i, whichever process makes it.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import torch
@@ -37,7 +38,9 @@ class EpisodeSettings(SpectrogramSettings):
         default={1: 0.1, 2: 0.04, 3: 0.06, 4: 0.03, 5: 0.66, 7: 0.05, 12: 0.06}
     )
     """The share of episodes with each number of shots."""
-    markings: dict[str, float] = Field(default={"complete": 0.5, "scattered": 0.45, "clips": 0.05})
+    markings: dict[Literal["complete", "scattered", "clips"], float] = Field(
+        default={"complete": 0.5, "scattered": 0.45, "clips": 0.05}
+    )
     """The share whose shots are all the calls of a stretch, calls from anywhere, or calls cut out
     with no noise beside them."""
     part_seen_share: float = 0.6

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.random import Generator
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core.arrays import Floats, Intervals
@@ -54,6 +54,13 @@ class SpectrogramSettings(Settings):
     steadied_share: float = 0.08
     """The share of ordinary scenes given the steady noise that very long frames average out to."""
     steady_noise: Range = (0.5, 6)
+
+    @field_validator("genres")
+    @classmethod
+    def _are_known(cls, genres: dict[str, float]) -> dict[str, float]:
+        if unknown := sorted(genres.keys() - GENRES):
+            raise ValueError(f"there is no genre {unknown[0]!r}; there are {', '.join(GENRES)}")
+        return genres
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Draws docs/review.png: the review page on the synthetic sample season, part of the way through.
+"""Draws the pictures of the synthetic sample: sample.png, review.png and activity.png.
 
 The verdicts come from the season's own table of calls. Chromium must be on the PATH.
 """
@@ -21,10 +21,22 @@ from fiveshot.detection.matching import MIN_IOU
 from fiveshot.review.page.reviewing import BATCH, Reviewing
 from fiveshot.review.page.server import PageServer
 from fiveshot.review.review import Review
-from fiveshot.simulation.season import write_season
 
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 TIMES = ["Starttime", "Endtime"]
+COMMANDS = (
+    "sample",
+    "detect sample/night.wav --shots sample/shots.csv -o night.csv --plot plot.png",
+    "detect sample/season --shots sample/season_shots.csv -o season.csv --summary summary",
+)
+
+
+def save(picture: Image.Image, name: str) -> None:
+    # A palette makes the file a third of the size.
+    small = picture.convert("RGB").quantize(
+        method=Image.Quantize.MAXCOVERAGE, kmeans=10, dither=Image.Dither.NONE
+    )
+    small.save(Path(__file__).with_name(name), optimize=True)
 
 
 def judged(asked: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
@@ -36,14 +48,17 @@ def judged(asked: pd.DataFrame, calls: pd.DataFrame) -> pd.DataFrame:
 
 
 with TemporaryDirectory() as name, sync_playwright() as playwright:
-    write_season(folder := Path(name))
-    detect = ["detect", "season", "--shots", "season_shots.csv", "-o", "season.csv"]
-    subprocess.run([sys.executable, "-m", "fiveshot", *detect], cwd=folder, check=True)
+    folder = Path(name)
+    for command in COMMANDS:
+        subprocess.run([sys.executable, "-m", "fiveshot", *command.split()], cwd=folder, check=True)
+    save(Image.open(folder / "plot.png"), "sample.png")
     review = Review(folder / "season.csv", real_time=True)
-    calls = pd.read_csv(folder / "season_calls.csv")
+    calls = pd.read_csv(folder / "sample/season_calls.csv")
     for _ in range(5):
         review.tell(judged(review.ask(BATCH), calls))
     review.tell(judged(review.sample(5 * BATCH), calls))
+    review.save()
+    save(Image.open(folder / "summary/activity.png"), "activity.png")
     verdicts = judged(review.ask(BATCH), calls)["Verdict"][:4]
 
     server = PageServer("review.html", Reviewing(review, "season.csv", list).routes())
@@ -55,8 +70,4 @@ with TemporaryDirectory() as name, sync_playwright() as playwright:
     for verdict in verdicts:
         page.keyboard.press(verdict[0])
     expect(page.locator("#verdicts")).to_have_text(f"{10 * BATCH + 4} verdicts", timeout=60_000)
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    # A palette makes the file a third of the size.
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=10, dither=Image.Dither.NONE).save(
-        Path(__file__).with_name("review.png"), optimize=True
-    )
+    save(Image.open(io.BytesIO(page.screenshot())), "review.png")

@@ -1,8 +1,9 @@
-"""Measures training speed, the gain from a second worker, and scoring at scale. Use idle cores.
+"""Times training, alone and beside another job, then a second worker and scoring. Use idle cores.
 
-python benchmarks/goals.py SET_DIR
+python benchmarks/throughput.py SET_DIR
 """
 
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -31,6 +32,16 @@ from fiveshot.methods.patches.training.events import EventBank, MaskingSettings
 from timing import FIVESHOT, run
 
 STEPS = 10
+ADAPTIVE_STEPS = """
+import timeit
+from fiveshot.methods.adaptive.training import learner as adaptive
+settings = adaptive.AdaptiveTraining()
+network = adaptive.channels_last(adaptive.AdaptiveNetwork(settings.network, settings.bands.bands))
+learner = adaptive.AdaptiveLearner(network, settings, 0)
+batch = learner.batch(0, held_out=False)
+times = timeit.repeat(lambda: learner.measure(batch)["loss"].backward(), number=1, repeat=41)
+print(sum(times[1:]) / 40)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -80,6 +91,18 @@ def training() -> dict[str, float]:
     }
 
 
+def beside_another_job() -> dict[str, float]:
+    """The adaptive network on all cores, in a new process that loads torch as a stage does."""
+    command = [sys.executable, "-c", ADAPTIVE_STEPS]
+    alone = float(subprocess.check_output(command))
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+        try:
+            beside = float(subprocess.check_output(command))
+        finally:
+            other.kill()
+    return {"An adaptive step, seconds": alone, "The same beside a busy process": beside}
+
+
 def second_worker(folder: Path, scratch: Path) -> dict[str, float]:
     recordings, (method, _) = find_recordings(folder), load_method(ModelFile.load(BUNDLED_MODEL))
     paths = [(recording.audio, scratch / f"{recording.key}.h5") for recording in recordings]
@@ -115,9 +138,10 @@ def scoring(scratch: Path) -> dict[str, float]:
 
 def main(folder: str) -> None:
     with TemporaryDirectory() as scratch:
-        figures = training() | second_worker(Path(folder), Path(scratch)) | scoring(Path(scratch))
+        figures = training() | beside_another_job()
+        figures |= second_worker(Path(folder), Path(scratch)) | scoring(Path(scratch))
     print_table(
-        "Speed goals",
+        "Speeds",
         ["Figure", "Value"],
         ([name, f"{value:.2f}"] for name, value in figures.items()),
     )
