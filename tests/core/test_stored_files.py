@@ -46,6 +46,7 @@ def test_a_model_of_format_2_keeps_its_bands_and_is_the_same_once_saved_again(tm
     load_method(stored)[1].save(tmp_path / "model")
     _, model = load_method(ModelFile.load(tmp_path / "model"))
     assert model.settings["features"] == stored.settings["features"] | {"knee": 1 / 16}
+    assert model.settings["detection"]["consensus_weight"] == 0
     assert model.digest == load_method(stored)[1].digest
 
 

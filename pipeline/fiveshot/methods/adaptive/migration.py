@@ -34,10 +34,11 @@ def from_format_1(model: ModelFile) -> ModelFile:
 
 
 def from_format_2(model: ModelFile) -> ModelFile:
-    if "features" not in model.settings:
-        return model
-    features = {"knee": 1 / 16} | model.settings["features"]
-    return replace(model, settings=model.settings | {"features": features})
+    settings = dict(model.settings)
+    if "features" in settings:
+        settings["features"] = {"knee": 1 / 16} | settings["features"]
+    settings["detection"] = {"consensus_weight": 0} | settings.get("detection", {})
+    return replace(model, settings=settings)
 
 
 def _support(old: dict[str, Any]) -> dict[str, Any]:

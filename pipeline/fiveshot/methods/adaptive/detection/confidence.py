@@ -23,16 +23,18 @@ class ConfidenceSettings(Settings):
     """How far a target that is rarer than in training lowers every score."""
     rival_weight: NonNegativeFloat = 4
     """How far lying nearer to a marked negative than to any shot lowers an event's."""
+    consensus_weight: float = Field(default=0.6, ge=0, le=1)
+    """How far an event's odds move towards those of the like events around it."""
     rejection_weight: float = Field(default=0.7, gt=0, le=1)
     """Odds against an event count this much, since real calls stray further than simulated ones."""
 
 
-def confidence(
+def log_odds(
     events: Events, learnt: Learnt, shot_features: Floats, settings: ConfidenceSettings
 ) -> Floats:
     # The allowance for rarity is partial, since where the target is rare, so is all else.
     rarity = np.clip(learnt.density, RAREST_DENSITY, TRAINING_DENSITY) / TRAINING_DENSITY
-    odds = (
+    odds: Floats = (
         logit(events.scores.clip(0, 1 - 1e-6))
         + settings.offset
         + settings.rarity_weight * np.log(rarity)
@@ -43,4 +45,8 @@ def confidence(
             for others in (shot_features, learnt.rival_features.cpu().numpy())
         )
         odds -= settings.rival_weight * np.log(to_shots / to_rivals).clip(min=0)
+    return odds
+
+
+def confidence(odds: Floats, settings: ConfidenceSettings) -> Floats:
     return expit(np.maximum(odds, settings.rejection_weight * odds))

@@ -16,10 +16,11 @@ from fiveshot.core.model_file import ModelFile
 from fiveshot.core.settings import Settings
 from fiveshot.core.thinning import even_middles
 from fiveshot.core.weights import with_weights
-from fiveshot.detection.events import Events
+from fiveshot.detection.events import LOWEST_SCORE, Events
 from fiveshot.detection.examples import Examples
 from fiveshot.detection.method import LONGEST_STEP_SAMPLES, Target, shot_seconds
-from fiveshot.methods.adaptive.detection.confidence import ConfidenceSettings, confidence
+from fiveshot.methods.adaptive.detection.confidence import ConfidenceSettings, confidence, log_odds
+from fiveshot.methods.adaptive.detection.consensus import with_consensus
 from fiveshot.methods.adaptive.detection.encoding import TargetEncoder
 from fiveshot.methods.adaptive.detection.fitting import fit_heads
 from fiveshot.methods.adaptive.detection.hearing import Hearing, SupportSettings
@@ -72,7 +73,19 @@ class AdaptiveMethod:
         return learnt.as_target(shot_seconds(examples, earlier), features[kept])
 
     def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
-        learnt = Learnt.of(target, self._device)
+        learnt, settings = Learnt.of(target, self._device), self._settings
+        frame_seconds = learnt.tuning.scale.frame_seconds
+        candidates = self._candidates(learnt, target.shot_features, audio, start)
+        for events, reached in with_consensus(candidates, settings.consensus_weight):
+            # Its neighbours may lower a candidate, but review must still get to see it.
+            scores = confidence(events.scores, settings).clip(min=LOWEST_SCORE)
+            seconds = events.times * frame_seconds
+            yield Events(seconds, scores, events.features), reached * frame_seconds
+
+    def _candidates(
+        self, learnt: Learnt, shot_features: Floats, audio: Audio, start: float
+    ) -> Iterator[tuple[Events, float]]:
+        """As `scan`, but in frames and log-odds, and with each event judged alone."""
         scale = learnt.tuning.scale
         levels, frame_seconds = Levels(audio, scale, self._bands), scale.frame_seconds
         step_frames = int(LONGEST_STEP_SAMPLES / audio.rate / frame_seconds)
@@ -90,11 +103,9 @@ class AdaptiveMethod:
             is_settled = run < run[pending.times[:, 1] >= horizon].min(initial=len(run) + 1)
             settled, waiting = pending[is_settled], [(pending[~is_settled], ranks[~is_settled])]
             events = settled[survivors(settled.times, ranks[is_settled])]
-            scores = confidence(events, learnt, target.shot_features, self._settings)
-            yield (
-                Events(events.times * frame_seconds, scores, events.features),
-                last * frame_seconds,
-            )
+            odds = log_odds(events, learnt, shot_features, self._settings)
+            is_candidate = confidence(odds, self._settings) >= LOWEST_SCORE
+            yield replace(events, scores=odds)[is_candidate], last
 
     @torch.inference_mode()
     def _proposals(
