@@ -14,8 +14,9 @@ import pandas as pd
 
 from fiveshot import Detector
 from fiveshot.challenge.data.annotations import read_classes
-from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.core.printing import print_table
+from fiveshot.core.recording import Recording
 from fiveshot.detection.matching import matched
 
 SHOTS = 5

@@ -21,9 +21,10 @@ import numpy as np
 import soundfile
 from threadpoolctl import threadpool_limits
 
-from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.printing import print_table
+from fiveshot.core.recording import Recording
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
 
 Work = Callable[[Sequence[Recording]], object]

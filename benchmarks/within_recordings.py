@@ -13,9 +13,8 @@ from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.challenge.scoring.measure import Counts, after_shots, count_events
 from fiveshot.core.intervals import lengths
 from fiveshot.core.labelled import ClassEvents
+from fiveshot.core.limits import SHORTEST_SHOT_SECONDS
 from fiveshot.detection.examples import Examples, Marked
-
-SHORTEST_EVENT_SECONDS = 0.0002
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ def tasks_in_set(folder: Path, fewest_events: int) -> Iterator[Task]:
     """A task for each class of each recording."""
     for recording in find_recordings(folder):
         for events in read_classes(recording.table).values():
-            usable = events.positives[lengths(events.positives) >= SHORTEST_EVENT_SECONDS]
+            usable = events.positives[lengths(events.positives) >= SHORTEST_SHOT_SECONDS]
             if len(usable) >= fewest_events:
                 yield Task(recording.subset, recording.audio, replace(events, positives=usable))
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from fiveshot.challenge.data.annotations import ClassEvents
 from fiveshot.challenge.scoring.measure import count_events
+from fiveshot.core.labelled import ClassEvents
 
 
 def times(events):

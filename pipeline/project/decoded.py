@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fiveshot.challenge.data.annotations import read_shots
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.core.intervals import lengths
+from fiveshot.core.recording import Recording
 from fiveshot.core.settings import Settings
 from fiveshot.detection.decoding import DecodingSettings, decode
 from fiveshot.detection.events import Events

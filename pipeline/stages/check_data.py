@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from fiveshot.challenge.data.check import check_recordings, summarise
-from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, SET_FOLDERS, Recording, find_recordings
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, SET_FOLDERS, find_recordings
 from fiveshot.challenge.data.training_set import read_training_set
 from fiveshot.core.errors import InputError
 from fiveshot.core.outputs import write_json, write_text
 from fiveshot.core.printing import print_table
 from fiveshot.core.provenance import hash_files
+from fiveshot.core.recording import Recording
 from project import sources, stage
 from project.stale import remove_stale
 

@@ -1,10 +1,10 @@
 """Draws each validation recording once, for every later report."""
 
 from fiveshot.audio.file import AudioFile
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.challenge.report.media import spectrogram_picture
 from fiveshot.core.outputs import replacing
 from fiveshot.core.parallel import map_files
+from fiveshot.core.recording import Recording
 from project import stage
 
 

@@ -190,7 +190,7 @@ def test_sound_after_damage_keeps_its_time(sound, tmp_path, name, codec):
     path.write_bytes(content)
     with AudioFile(path, salvage=True) as audio:
         assert ["count as silence" in notice for notice in audio.notices] == [True]
-        assert audio.recorded_seconds < audio.seconds - 0.1
+        assert audio.lost_seconds > 0.1
         end = audio.read(len(sound) - 20_000, len(sound))
     assert lag_and_likeness(end, sound[-20_000:])[0] == 0
 
@@ -204,7 +204,7 @@ def test_damage_in_a_bare_stream_is_timed_by_its_bytes(sound, tmp_path, name, co
     with AudioFile(path, salvage=True) as audio:
         assert not audio.is_cut_off and len(audio.notices) == 1
         assert audio.seconds == pytest.approx(len(sound) / 48_000, abs=0.1)
-        assert audio.seconds - audio.recorded_seconds == pytest.approx(1, abs=0.1)
+        assert audio.lost_seconds == pytest.approx(1, abs=0.1)
 
 
 def test_mp3_files_that_were_joined_with_their_tags_are_whole(sound, tmp_path):

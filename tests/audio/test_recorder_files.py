@@ -129,7 +129,7 @@ def test_a_triggered_file_gets_its_silences_back(tmp_path, name, before, is_alig
     with AudioFile(write_wav(tmp_path / name, stored, before=before)) as audio:
         np.testing.assert_array_equal(whole(audio), real)
         np.testing.assert_array_equal(audio.read(170_001, 190_000) * 2**15, real[170_001:190_000])
-        assert audio.recorded_seconds == (len(lead) + 2 * len(SAMPLES)) / 8000
+        assert audio.lost_seconds == 0
 
 
 @pytest.mark.parametrize(

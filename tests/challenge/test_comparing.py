@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.challenge.scoring.bootstrap import bootstrap
 from fiveshot.challenge.scoring.measure import Counts, Report
 from fiveshot.challenge.scoring.thresholds import precision_recall_curve, tune
+from fiveshot.core.recording import Recording
 
 
 def report(**subsets):

@@ -9,12 +9,13 @@ import soundfile
 
 from chromium import browser, page  # noqa: F401
 from fiveshot.audio.file import AudioFile
-from fiveshot.challenge.data.annotations import ClassEvents, read_target
+from fiveshot.challenge.data.annotations import read_target
 from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.challenge.report import page as report_page
 from fiveshot.challenge.report.errors import examine
 from fiveshot.challenge.report.media import spectrogram_picture
 from fiveshot.challenge.scoring.measure import Report, count_recording
+from fiveshot.core.labelled import ClassEvents
 from fiveshot.detection.events import Events
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> & $x^$ {{7*7}}"

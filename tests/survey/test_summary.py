@@ -134,6 +134,12 @@ def test_a_change_of_summer_time_neither_adds_effort_nor_loses_it(start, zone, h
     assert draw_activity(pieces, [""]).axes[-1].patches[0].get_data().values.sum() == 3
 
 
+def test_a_damaged_stretch_is_no_effort():
+    damaged = [Recording("a.mp3", at("2025-04-11T23:00"), 7200, True, lost_seconds=1800)]
+    assert count_pieces(damaged, calls(), calls(), PLAIN)["Hours"].tolist() == [0.75, 0.75]
+    assert "(1.5 h)" in methods_paragraph(damaged, PLAIN, None)
+
+
 def test_an_overrun_past_noon_is_no_visit_to_the_next_night():
     recordings = [Recording("a.mp3", at("2025-04-11T11:00"), 3600.05, True)]
     assert count_pieces(recordings, calls(), calls(), PLAIN)["Night"].tolist() == ["2025-04-10"]

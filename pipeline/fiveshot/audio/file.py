@@ -9,7 +9,7 @@ from fiveshot.audio.reading.frames import Frames, UnreadableError
 from fiveshot.audio.reading.kinds import advice_for
 from fiveshot.audio.reading.metadata import Metadata
 from fiveshot.audio.reading.riff import WavLayout, wav_layout
-from fiveshot.audio.reading.triggered import TriggeredFrames, with_silences
+from fiveshot.audio.reading.triggered import with_silences
 from fiveshot.audio.samples import Multichannel
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
@@ -28,8 +28,6 @@ class AudioFile(Multichannel):
     is_cut_off: bool
     """Whether the recorder, or a copy, stopped before the file was finished."""
     is_own_clip: bool
-    recorded_seconds: float
-    """Less than `seconds` by the silences that a triggered recorder left out, and by damage."""
 
     def __init__(self, path: Path, channel: int | None = None, *, salvage: bool = False) -> None:
         self.name = str(path)
@@ -69,8 +67,7 @@ class AudioFile(Multichannel):
         self._frames = frames = with_silences(frames, path, layout, metadata) if layout else frames
         self.expansion, self.is_own_clip = metadata.expansion(frames.rate), metadata.is_own_clip
         self.rate, self.length = round(frames.rate * self.expansion), frames.length
-        recorded = frames.recorded_length if isinstance(frames, TriggeredFrames) else frames.length
-        self.recorded_seconds = recorded / self.rate - frames.lost_seconds / self.expansion
+        self.lost_seconds = frames.lost_seconds / self.expansion
         self._note_faults(layout)
 
     def _note_faults(self, layout: WavLayout | None) -> None:

@@ -30,6 +30,8 @@ class Audio(ABC):
     """How many times slower than life the file plays. `rate` is the real one."""
     channels: int = 1
     """How many its source has."""
+    lost_seconds: float = 0
+    """How much of it is damaged, and reads as silence."""
     notices: Sequence[str] = ()
     """What is wrong with its source, a line each."""
 

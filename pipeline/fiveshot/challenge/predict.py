@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots
-from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, Recording
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS
 from fiveshot.core.devices import use_one_thread
 from fiveshot.core.parallel import map_files
+from fiveshot.core.recording import Recording
 from fiveshot.detection.events import Events
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Method

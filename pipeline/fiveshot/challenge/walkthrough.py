@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from fiveshot.audio.file import AudioFile
 from fiveshot.audio.samples import Audio
 from fiveshot.challenge.data.annotations import read_shots, read_target
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import overlaps
 from fiveshot.core.model_file import ModelFile
+from fiveshot.core.recording import Recording
 from fiveshot.detection.decoding import DecodingSettings, decode
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.scanning import scan

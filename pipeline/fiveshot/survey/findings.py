@@ -50,7 +50,7 @@ class _Mark(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     facts: dict[str, Any]
-    """Seconds, SearchedFrom, Rate, Expansion, Identity, Unheard (labels) and Notices."""
+    """Seconds, LostSeconds, SearchedFrom, Rate, Expansion, Identity, Unheard and Notices."""
     candidates: Tensors
     """Columns: times, scores, labels (by number), channels, measurements and features."""
 
@@ -130,6 +130,7 @@ class Job:
             raise InputError(notices[-1])
         return {
             "Seconds": audio.seconds,
+            "LostSeconds": audio.lost_seconds,
             "SearchedFrom": min(_marked_until(marks, label) for label in self.target.targets),
             "Rate": audio.rate,
             "Expansion": audio.expansion,

@@ -28,4 +28,6 @@ def _recording(entry: Entry) -> inputs.Recording:
         return inputs.Recording(entry.name, entry.start, None, False, entry.problem)
     facts = entry.findings.facts
     note, unheard = "; ".join(facts["Notices"]), tuple(facts["Unheard"])
-    return inputs.Recording(entry.name, entry.start, facts["Seconds"], True, note, unheard)
+    # A search that an earlier release stored does not say.
+    lost = facts.get("LostSeconds", 0)
+    return inputs.Recording(entry.name, entry.start, facts["Seconds"], True, note, unheard, lost)

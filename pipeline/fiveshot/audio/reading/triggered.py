@@ -45,7 +45,6 @@ class TriggeredFrames(Frames):
         self._starts = np.r_[0, markers[:, 0] + BLOCK] + self._shifts
         self._stops = np.r_[markers[:, 0], stored.length] + self._shifts
         self.length = int(self._stops[-1])
-        self.recorded_length = stored.length - BLOCK * len(markers)
 
     def read(self, start: int, stop: int) -> Floats:
         samples = np.zeros((stop - start, 1), np.float32)

@@ -6,7 +6,7 @@ from fiveshot.challenge.data.layout import CHALLENGE_SHOTS
 from fiveshot.challenge.data.shots import Shots
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
-from fiveshot.core.labelled import ClassEvents as ClassEvents
+from fiveshot.core.labelled import ClassEvents
 from fiveshot.tables.cells import Row, Table, read_table
 
 NAME_COLUMN = "Audiofilename"

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots, read_target
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.core.errors import InputError
+from fiveshot.core.recording import Recording
 
 Summary: TypeAlias = dict[str, dict[str, float]]
 """Each subset's files, minutes and events."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fiveshot.core.errors import InputError
-from fiveshot.core.recording import Recording as Recording
+from fiveshot.core.recording import Recording
 
 CHALLENGE_SHOTS = 5
 AUDIO_SUFFIXES = (".wav", ".flac", ".ogg", ".mp3", ".rf64")

@@ -5,11 +5,7 @@ from pathlib import Path
 
 from fiveshot.core.arrays import Intervals
 from fiveshot.core.errors import InputError
-
-SHORTEST_SHOT_SECONDS = 0.0002
-LONGEST_SHOT_SECONDS = 600
-# Tables round their times, so an event at the very end may seem to pass it.
-END_TOLERANCE_SECONDS = 0.05
+from fiveshot.core.limits import END_TOLERANCE_SECONDS, LONGEST_SHOT_SECONDS, SHORTEST_SHOT_SECONDS
 
 
 @dataclass(frozen=True)

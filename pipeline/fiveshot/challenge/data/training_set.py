@@ -5,9 +5,10 @@ from pathlib import Path
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import class_columns, classes_of, row_fault
-from fiveshot.challenge.data.layout import Recording, find_recordings
+from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.core.errors import InputError
 from fiveshot.core.labelled import LabelledRecording
+from fiveshot.core.recording import Recording
 from fiveshot.tables.cells import read_table
 
 

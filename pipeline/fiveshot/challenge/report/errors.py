@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fiveshot.challenge.data.annotations import ClassEvents
 from fiveshot.challenge.scoring.measure import judge
 from fiveshot.core.arrays import Floats, Intervals
 from fiveshot.core.intervals import iou
+from fiveshot.core.labelled import ClassEvents
 from fiveshot.detection.events import LOWEST_SCORE, Events
 from fiveshot.detection.matching import MIN_IOU
 

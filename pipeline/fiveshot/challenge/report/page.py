@@ -10,12 +10,12 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fiveshot.audio.playback import describe_speed
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.challenge.report import curves, media
 from fiveshot.challenge.report.recordings import inspect
 from fiveshot.challenge.scoring.bootstrap import bootstrap
 from fiveshot.challenge.scoring.measure import Report
 from fiveshot.core.outputs import write_text
+from fiveshot.core.recording import Recording
 from fiveshot.detection.events import Events
 from fiveshot.detection.matching import MIN_IOU
 

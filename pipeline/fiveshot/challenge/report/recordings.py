@@ -9,12 +9,13 @@ from fiveshot.audio.file import AudioFile
 from fiveshot.audio.pictures import View, band_to_show, call_band
 from fiveshot.audio.playback import speed_for
 from fiveshot.challenge.data.annotations import read_target
-from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, Recording
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS
 from fiveshot.challenge.report.errors import Outcome, examine
 from fiveshot.challenge.report.media import COLUMNS, CloseUp, close_up
 from fiveshot.challenge.scoring.measure import after_shots
 from fiveshot.core.arrays import Intervals
 from fiveshot.core.intervals import lengths, union
+from fiveshot.core.recording import Recording
 from fiveshot.detection.events import Events
 
 

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from fiveshot.challenge.data.annotations import ClassEvents, read_target
-from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, Recording, find_recordings
+from fiveshot.challenge.data.annotations import read_target
+from fiveshot.challenge.data.layout import CHALLENGE_SHOTS, find_recordings
 from fiveshot.challenge.scoring.predictions import read_predictions
 from fiveshot.core.arrays import Flags, Intervals
 from fiveshot.core.errors import InputError
+from fiveshot.core.labelled import ClassEvents
+from fiveshot.core.recording import Recording
 from fiveshot.detection.matching import matched
 
 # The official scorer's stand-in for zero, which keeps the harmonic mean defined.

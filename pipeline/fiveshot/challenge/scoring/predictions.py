@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from fiveshot.challenge.data.annotations import NAME_COLUMN, read_target
-from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, Recording
+from fiveshot.challenge.data.layout import AUDIO_SUFFIXES
 from fiveshot.core.arrays import Floats, Intervals
 from fiveshot.core.errors import InputError
+from fiveshot.core.recording import Recording
 from fiveshot.tables.cells import Row, read_table
 
 

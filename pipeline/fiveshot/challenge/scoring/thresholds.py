@@ -5,8 +5,8 @@ from statistics import fmean
 
 import pandas as pd
 
-from fiveshot.challenge.data.layout import Recording
 from fiveshot.challenge.scoring.measure import Report
+from fiveshot.core.recording import Recording
 
 
 @dataclass(frozen=True)

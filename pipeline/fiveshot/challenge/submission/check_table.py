@@ -10,9 +10,9 @@ from pathlib import Path
 
 from fiveshot.audio.file import AudioFile
 from fiveshot.challenge.data.annotations import read_shots
-from fiveshot.challenge.data.layout import Recording
-from fiveshot.challenge.data.shots import END_TOLERANCE_SECONDS
 from fiveshot.core.errors import InputError
+from fiveshot.core.limits import END_TOLERANCE_SECONDS
+from fiveshot.core.recording import Recording
 
 HEADER = ["Audiofilename", "Starttime", "Endtime"]
 _PLAIN_NUMBER = re.compile(r" *[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)? *", re.ASCII | re.IGNORECASE)

@@ -11,14 +11,11 @@ from fiveshot.audio.file import AudioFile
 from fiveshot.audio.samples import BLOCK_SAMPLES, Audio
 from fiveshot.audio.source import OnDisk, Source, opened
 from fiveshot.core.errors import InputError
+from fiveshot.core.limits import END_TOLERANCE_SECONDS, LONGEST_SHOT_SECONDS, SHORTEST_SHOT_SECONDS
 from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.verdicts import Verdict
 
-SHORTEST_SHOT_SECONDS = 0.0002
-LONGEST_SHOT_SECONDS = 600
-# Tables round their times, so an event at the very end may seem to pass it.
-END_TOLERANCE_SECONDS = 0.05
 # With more of a table's rows past the end than this, it is of another recording, or in other units.
 LARGEST_SHARE_PAST_END = 0.25
 # Calls of one kind vary tenfold in length, so it takes a wider gap to set a shot apart.

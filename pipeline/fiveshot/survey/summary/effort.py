@@ -41,7 +41,7 @@ def count_pieces(
     rows = []
     for recording in recordings:
         edges, nights, hours = zip(*_pieces(recording, zone), strict=True)
-        spans = np.diff([*edges, recording.seconds or 0]) / HOUR_SECONDS
+        spans = np.diff([*edges, recording.seconds or 0]) * recording.sound_share / HOUR_SECONDS
         for label in search.examples:
             # Rounded as the events' clock times are, so that both agree on the hour.
             times = starts.get((recording.name, label), np.empty(0)).round(3)

@@ -19,6 +19,12 @@ class Recording:
     """Why it was not searched, or what is wrong with it."""
     unsearched_labels: tuple[str, ...] = ()
     """Those that it could not hold, such as a call too high for its sample rate."""
+    lost_seconds: float = 0
+    """Those that are damaged, wherever they lie."""
+
+    @property
+    def sound_share(self) -> float:
+        return 1 - self.lost_seconds / self.seconds if self.seconds else 1
 
     def is_searched_for(self, label: str) -> bool:
         return self.is_searched and label not in self.unsearched_labels

@@ -35,7 +35,7 @@ def _detection(search: Search) -> Iterable[str]:
 
 
 def _effort(searched: Sequence[Recording], skipped: int, search: Search) -> Iterable[str]:
-    seconds = sum(recording.seconds or 0 for recording in searched)
+    seconds = sum((recording.seconds or 0) - recording.lost_seconds for recording in searched)
     length = (
         f"{seconds / HOUR_SECONDS:,.1f} h" if seconds >= HOUR_SECONDS else f"{seconds / 60:.3g} min"
     )

@@ -17,14 +17,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from fiveshot.audio.samples import BLOCK_SAMPLES, Audio
-from fiveshot.audio.spectrum import hann
+from fiveshot.audio.spectrum import BATCH_SAMPLES, hann
 from fiveshot.core.arrays import Floats
 from fiveshot.core.settings import Settings
 
 WINDOW_FRAMES = 2.5
 LARGEST_HOP_WINDOWS = 0.6
-# Windows are transformed in batches that stay inside the processor's cache.
-BATCH_SAMPLES = 2**16
 # People draw tight boxes, and later calls stray from them by this share of a box's height.
 BOX_MARGIN = 0.3
 
