@@ -8,11 +8,11 @@ from pathlib import Path
 
 import torch
 
-from fiveshot.core.model_file import ModelFile
 from fiveshot.core.provenance import hash_loaded_code, stamp
 from fiveshot.detection.decoding import DecodingSettings
+from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
-from fiveshot.methods.adaptive.network.locator import AdaptiveNetwork
+from fiveshot.methods.adaptive.training.episodes import EpisodeSettings
 from fiveshot.methods.adaptive.training.learner import AdaptiveTraining, train_adaptive
 from fiveshot.survey.target_file import TargetFile
 from fiveshot.training.loop import Run
@@ -20,15 +20,17 @@ from project import stage
 from project.trained import CHECKPOINTS
 
 EARLIER_TARGET = Path(__file__).parents[2] / "tests/stored/target_1/peep.fiveshot"
-SEED = 1
-RECIPE = AdaptiveTraining(steps=10_000, learning_rate=0.0008, rounds=5, loader_workers=1)
+SEED = 7
+RECIPE = AdaptiveTraining(
+    steps=1800,
+    learning_rate=0.0007,
+    rounds=1,
+    loader_workers=1,
+    # Detection has a little less headroom, well inside the spread of ceilings that training meets.
+    bands=BandSettings(headroom=2.2),
+    episodes=EpisodeSettings(scenes_in_play=900),
+)
 DECODING = DecodingSettings(threshold=0.5, merge_gap=None, shortest=0)
-
-
-def with_fewer_bands(model: ModelFile) -> ModelFile:
-    """Only one tensor depends on their number: an embedding, whose lowest bands are dropped."""
-    size = AdaptiveNetwork(RECIPE.network, RECIPE.bands.bands).silence.shape[1]
-    return replace(model, tensors=model.tensors | {"silence": model.tensors["silence"][:, -size:]})
 
 
 def main() -> None:
@@ -39,8 +41,11 @@ def main() -> None:
     provenance = {"training": record, "started_from": earlier.provenance}
     # The recipe is part of the code, so a run never resumes from another's checkpoint.
     checkpoint = CHECKPOINTS / "bundled" / f"{hash_loaded_code()}.pt"
-    model, _ = train_adaptive(RECIPE, Run(SEED, checkpoint), with_fewer_bands(earlier))
-    settings = model.settings | {"decoding": DECODING.model_dump()}
+    model, _ = train_adaptive(RECIPE, Run(SEED, checkpoint), earlier)
+    settings = model.settings | {
+        "features": BandSettings().model_dump(),
+        "decoding": DECODING.model_dump(),
+    }
     replace(model, settings=settings, provenance=provenance).save(BUNDLED_MODEL)
     checkpoint.unlink()
 

@@ -40,12 +40,11 @@ def test_a_target_of_format_1_finds_the_events_that_it_found():
     assert f_measure(events, times(pd.read_csv(TARGET_1 / "events.csv"))) == 1
 
 
-def test_a_model_of_format_2_keeps_its_bands_and_is_the_same_once_saved_again(tmp_path):
+def test_a_model_of_format_2_gets_no_vote_and_is_the_same_once_saved_again(tmp_path):
     stored = TargetFile.load(TARGET_1 / "peep.fiveshot").model
     assert stored.format_version == 2
     load_method(stored)[1].save(tmp_path / "model")
     _, model = load_method(ModelFile.load(tmp_path / "model"))
-    assert model.settings["features"] == stored.settings["features"] | {"knee": 1 / 16}
     assert model.settings["detection"]["consensus_weight"] == 0
     assert model.digest == load_method(stored)[1].digest
 

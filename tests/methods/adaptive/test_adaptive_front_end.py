@@ -28,7 +28,7 @@ def levels_of(samples, scale, rate=RATE, anchor_seconds=0):
 
 
 def band_of(hz, scale):
-    return np.abs(band_edges(BandSettings())[1:-1] * scale.ceiling_hz - hz).argmin()
+    return np.abs(band_edges(64)[1:-1] * scale.ceiling_hz - hz).argmin()
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +102,7 @@ def test_the_ceiling_follows_the_call_and_not_the_sample_rate(hz):
         for audio in [AudioArray(samples, RATE)]
         for rate in (RATE, 44_100, 96_000)
     ]
-    assert 1.2 * hz < min(ceilings) <= max(ceilings) < 4 * hz
+    assert 1.5 * hz < min(ceilings) <= max(ceilings) < 5 * hz
     assert max(ceilings) == min(ceilings)
 
 

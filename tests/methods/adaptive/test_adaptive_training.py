@@ -92,7 +92,7 @@ def test_held_out_scenes_come_from_other_recordings(recordings):
 
 def test_a_copy_for_a_spawned_loader_makes_the_same_batches(recordings):
     settings = AdaptiveTraining(episodes=QUICK)
-    learner = AdaptiveLearner(AdaptiveNetwork(settings.network, 48), settings, 0, recordings)
+    learner = AdaptiveLearner(AdaptiveNetwork(settings.network, 64), settings, 0, recordings)
     batch, copy = learner.batch(1, held_out=False), pickle.loads(pickle.dumps(learner))
     assert all(
         torch.equal(a.levels, b.levels) for a, b in zip(batch, copy.batch(1, False), strict=True)

@@ -34,11 +34,8 @@ def from_format_1(model: ModelFile) -> ModelFile:
 
 
 def from_format_2(model: ModelFile) -> ModelFile:
-    settings = dict(model.settings)
-    if "features" in settings:
-        settings["features"] = {"knee": 1 / 16} | settings["features"]
-    settings["detection"] = {"consensus_weight": 0} | settings.get("detection", {})
-    return replace(model, settings=settings)
+    detection = {"consensus_weight": 0} | model.settings.get("detection", {})
+    return replace(model, settings=model.settings | {"detection": detection})
 
 
 def _support(old: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from fiveshot.methods.adaptive.front_end.levels import Levels
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
 
 # Complete marking has its negatives already, so a shorter look after the last shot is as good.
-SHARE_IF_COMPLETE = 1 / 8
+SHARE_IF_COMPLETE = 1 / 16
 
 
 @dataclass(frozen=True)

@@ -23,21 +23,21 @@ from fiveshot.core.settings import Settings
 
 WINDOW_FRAMES = 2.5
 LARGEST_HOP_WINDOWS = 0.6
+# The band axis is linear below this share of the ceiling, and logarithmic above.
+KNEE = 1 / 16
 # People draw tight boxes, and later calls stray from them by this share of a box's height.
 BOX_MARGIN = 0.3
 
 
 class BandSettings(Settings):
     frames_per_shot: PositiveFloat = 12
-    bands: int = Field(default=48, ge=16, multiple_of=4)
-    knee: PositiveFloat = 0.2
-    """The band axis is linear below this share of the ceiling, and logarithmic above."""
+    bands: int = Field(default=64, ge=16, multiple_of=4)
     shortest_window: PositiveInt = 16
     """In samples at twice the ceiling, as is the longest."""
     longest_window: PositiveInt = 512
     pooling_exponent: float = Field(default=0.3, gt=0, le=1)
     """A long frame averages its windows' power to this exponent."""
-    headroom: PositiveFloat = 1.5
+    headroom: PositiveFloat = 2
     """The ceiling is about this many times the shots' top frequency,"""
     highest_ceiling: PositiveFloat = 4
     """and at most this many times the highest that their recordings can hold."""
@@ -55,17 +55,16 @@ class Scale:
     """If given, all that lies outside these frequencies is ignored."""
 
 
-def band_edges(settings: BandSettings) -> Floats:
+def band_edges(bands: int) -> Floats:
     """The band centres as shares of the ceiling, with one more at each end."""
-    places = np.arange(-0.5, settings.bands + 1) / settings.bands
-    return settings.knee * np.expm1(places * np.log1p(1 / settings.knee))
+    return KNEE * np.expm1(np.arange(-0.5, bands + 1) / bands * np.log1p(1 / KNEE))
 
 
 @lru_cache(maxsize=32)
-def _filterbank(scale: Scale, settings: BandSettings, window: int, rate: int) -> Floats:
+def _filterbank(scale: Scale, bands: int, window: int, rate: int) -> Floats:
     """Triangles (bins, bands). A band that is ignored, or that the rate cannot hold, is empty."""
     bin_hz = rate / window
-    edges = band_edges(settings) * scale.ceiling_hz / bin_hz
+    edges = band_edges(bands) * scale.ceiling_hz / bin_hz
     centres, widths = edges[1:-1].clip(min=1), np.diff(edges).clip(min=1)
     bins = np.arange(min(window // 2, math.ceil(edges[-1])) + 1)[:, None]
     weights = np.maximum(
@@ -104,7 +103,7 @@ class BandPower:
         self._window = _fast_length(window_seconds * audio.rate)
         self._hop = scale.frame_seconds * audio.rate / self._windows_a_frame
         self._first_start = origin_seconds * audio.rate + (self._hop - self._window) / 2
-        self._filters = _filterbank(scale, settings, self._window, audio.rate)
+        self._filters = _filterbank(scale, settings.bands, self._window, audio.rate)
         self.frames = max(1, math.ceil((audio.seconds - origin_seconds) / scale.frame_seconds))
 
     def read(self, first: int, last: int) -> Floats:

@@ -84,4 +84,4 @@ def _top_frequency(shots: Sequence[HeardShots], scale: Scale, settings: BandSett
             rises.append(inside.mean(axis=0) - np.median(levels, axis=0))
     rise = np.mean(rises, axis=0)
     own = np.flatnonzero(rise >= min(OWN_BAND_RISE * rise.max(), rise.max()))
-    return float(band_edges(settings)[own[-1] + 2] * scale.ceiling_hz)
+    return float(band_edges(settings.bands)[own[-1] + 2] * scale.ceiling_hz)

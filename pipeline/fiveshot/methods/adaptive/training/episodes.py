@@ -56,7 +56,7 @@ class EpisodeSettings(SpectrogramSettings):
     episodes_per_scene: PositiveInt = 8
     scenes_in_play: PositiveInt = 1000
     """Episodes of one scene are spread among those of this many others."""
-    band_shift: int = 5
+    band_shift: int = 6
 
 
 @dataclass

@@ -49,8 +49,6 @@ class SpectrogramSettings(Settings):
     """The share of scenes that use the training set, when there is one."""
     ceiling_spread: float = 0.35
     """Ceilings stray from the one that detection would choose by this much, in natural logs."""
-    frame_spread: float = 0.12
-    """The same for frame lengths."""
     steadied_share: float = 0.08
     """The share of ordinary scenes given the steady noise that very long frames average out to."""
     steady_noise: Range = (0.5, 6)
@@ -86,8 +84,7 @@ def render(
     audio = AudioArray(scene.samples, scene.rate)
     call_seconds = float(np.median(lengths(scene.targets)))
     # Frames follow the calls, except that the scene must be long enough for an episode.
-    frames_per_call = bands.frames_per_shot * log_normal(rng, settings.frame_spread)
-    frame_seconds = min(call_seconds / frames_per_call, audio.seconds / frames)
+    frame_seconds = min(call_seconds / bands.frames_per_shot, audio.seconds / frames)
     scale = choose_scale([HeardShots(audio, scene.targets[:2])], frame_seconds, None, bands)
     ceiling_hz = min(scale.ceiling_hz * log_normal(rng, settings.ceiling_spread), 1.2 * scene.rate)
     if is_long := call_seconds * scene.rate > LONG_CALL_SAMPLES and happens(rng, 0.6):
