@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 import torch
-from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
 from fiveshot.core.arrays import Floats
@@ -29,7 +28,7 @@ def describe(frames: Frames, spans: Floats, lengths: Floats) -> Floats:
     thirds = means.view(*first.shape, embeddings.shape[1])
     views = [thirds.mean(1), thirds.flatten(1), thirds[..., -POOLED_CHANNELS:].flatten(1)]
     joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
-    shortened = (joined @ _projection(joined.shape[1])).numpy()
+    shortened = joined.numpy() @ _projection(joined.shape[1])
     return np.column_stack([shortened, LENGTH_WEIGHT * np.log(lengths)]).astype(np.float16)
 
 
@@ -48,7 +47,8 @@ def nearest_distances(features: Floats, others: Floats) -> Floats:
 
 
 @cache
-def _projection(size: int) -> Tensor:
+def _projection(size: int) -> Floats:
     """Random signs keep distances. The legacy generator's stream never changes."""
     signs = np.random.RandomState(0).choice([-1, 1], (size, SIZE - 1))
-    return torch.tensor(signs / (SIZE - 1) ** 0.5, dtype=torch.float32)
+    projection: Floats = (signs / (SIZE - 1) ** 0.5).astype(np.float32)
+    return projection
