@@ -139,7 +139,7 @@ def coloured(rng: Generator, sound: Floats, settings: NoiseSettings) -> Floats:
     bass: Floats = scipy.signal.lfilter(
         np.array([log_uniform(rng, (0.05, 1))], np.float32), feedback, sound
     )
-    return (sound + bass) * amplitude(rng.normal(0, settings.gain_step_db))
+    return (sound + bass) * amplitude(rng.normal(0, settings.gain_step_db / 2))
 
 
 def recorded(rng: Generator, sound: Floats, call_samples: float, settings: NoiseSettings) -> Floats:

@@ -28,7 +28,7 @@ class SceneSettings(Settings):
     noise: NoiseSettings = NoiseSettings()
 
     call_samples: Range = (300, 9000)
-    masked_db: float = -3
+    masked_db: float = 1
     """A target this weak, against all else in its own bands, is marked as uncertain."""
     take_turns_probability: float = 0.6
     several_probability: float = 0.4

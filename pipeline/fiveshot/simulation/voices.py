@@ -28,14 +28,14 @@ class VoiceSettings(Settings):
 
     centre_share: Range = (0.03, 0.7)
     """The target's centre frequency, as a share of the Nyquist frequency."""
-    level_db: Range = (4, 42)
-    faintest_db: float = 2
+    level_db: Range = (8, 48)
+    faintest_db: float = 5
     call_level_db: Range = (1, 6)
-    bout_level_db: Range = (4, 16)
+    bout_level_db: Range = (3, 13)
     fade_db: Range = (0.3, 3)
     """The steady rise or fall from call to call within a bout."""
     call_variation: Range = (0.1, 1)
-    bout_variation: Range = (0.5, 2.6)
+    bout_variation: Range = (0.35, 1.8)
     length_variation: Range = (0.02, 0.6)
     repertoire_probability: float = 0.25
     """How often the target has further kinds of call."""

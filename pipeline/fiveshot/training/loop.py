@@ -32,8 +32,6 @@ WARM_UP_SHARE = 0.02
 COOL_DOWN_SHARE = 0.7
 # A run has learnt next to nothing if it went less than this share of the way to perfection.
 LEAST_PROGRESS = 0.1
-# Some batches take far longer to make than others.
-BATCHES_AHEAD = 8
 
 
 class LoopSettings(Settings):
@@ -115,13 +113,11 @@ class Learner(LightningModule, ABC, Generic[Batch]):
         return self._loader(range(self.loop.held_out_batches), held_out=True)
 
     def _loader(self, numbers: range, held_out: bool) -> DataLoader[Batch]:
-        workers = 0 if held_out else self.loop.loader_workers
         return DataLoader(
             _Batches(self, held_out),
             batch_size=None,
             sampler=numbers,
-            num_workers=workers,
-            prefetch_factor=BATCHES_AHEAD if workers else None,
+            num_workers=0 if held_out else self.loop.loader_workers,
         )
 
     def training_step(self, batch: Batch) -> Tensor:

@@ -41,19 +41,6 @@ def test_an_episode_depends_on_its_number_alone_and_keeps_shots_out_of_the_query
         assert not (episode.is_query & episode.is_negative).any()
 
 
-def test_scenes_are_replaced_in_turn_and_each_serves_its_episodes(monkeypatch):
-    episodes = Episodes((0,), QUICK.model_copy(update={"episodes_per_scene": 4}), BandSettings())
-    scene, rendered = episodes._render(0), []
-    monkeypatch.setattr(episodes, "_render", lambda number: rendered.append(number) or scene)
-    counts = []
-    for turn in range(6):
-        for place in range(40):
-            episodes[40 * turn + place]
-        counts.append(len(rendered))
-    assert counts == [40, 50, 60, 70, 80, 90]
-    assert len(set(rendered)) == len(rendered)
-
-
 @pytest.mark.parametrize("key", ["genres", "markings"])
 def test_a_misspelt_share_is_refused(key):
     with pytest.raises(InputError, match=f"episodes.*{key}.*breif"):

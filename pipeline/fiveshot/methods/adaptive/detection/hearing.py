@@ -34,7 +34,7 @@ class SupportSettings(Settings):
     negatives: PositiveInt = 1000
     """The same for marked negatives."""
     positive_frames: PositiveInt = 1024
-    hard_negatives: PositiveInt = 192
+    hard_negatives: PositiveInt = 320
     """Of many negative frames, this many that are most like the shots are kept,"""
     plain_negatives: PositiveInt = 128
     """and this many others."""

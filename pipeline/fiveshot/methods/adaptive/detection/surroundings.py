@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from fiveshot.core.arrays import Flags, Floats, Integers
 from fiveshot.core.intervals import overlaps, union
 from fiveshot.core.thinning import even_middles
 from fiveshot.methods.adaptive.detection.encoding import Stretch, TargetEncoder
 from fiveshot.methods.adaptive.detection.selection import Chosen
-from fiveshot.methods.adaptive.front_end.floor import loudness
 from fiveshot.methods.adaptive.front_end.levels import Levels
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
 
+LOUD_BANDS = 4
+SMOOTHING_FRAMES = 5
 # Complete marking has its negatives already, so a shorter look after the last shot is as good.
 SHARE_IF_COMPLETE = 1 / 16
 
@@ -69,10 +71,11 @@ def surroundings(
         if first == last:
             continue
         values, numbers = levels.read(first, last), np.arange(first, last)
+        loudness = np.sort(values[:, 0])[:, -LOUD_BANDS:].mean(axis=1)
         is_free = ~is_inside(numbers, np.concatenate(known, dtype=float))
         yield Surroundings(
             encoder.skim(values),
-            loudness(values),
+            uniform_filter1d(loudness, SMOOTHING_FRAMES),
             is_inside(numbers, positives),
             is_free,
             is_free & (numbers < end),

@@ -18,7 +18,6 @@ SILENCE = 1e-11
 CLIP_CALL_BANDS = 21
 # Taking the least of many noisy bands underestimates their floor by about this factor.
 CLIP_FLOOR_BIAS = 1.3
-LOUD_BANDS, LOUDNESS_FRAMES = 4, 5
 
 
 def running_levels(power: Floats, settings: BandSettings, wanted: slice = slice(None)) -> Floats:
@@ -63,14 +62,6 @@ def clip_levels(power: Floats, settings: BandSettings) -> Floats:
         beneath = grey_opening(uniform_filter1d(np.log(floor[is_heard]), 3), CLIP_CALL_BANDS)
         floor[is_heard] = np.minimum(floor[is_heard], CLIP_FLOOR_BIAS * np.exp(beneath))
     return _levels(power, floor, least)
-
-
-def loudness(levels: Floats) -> Floats:
-    """(frames,): the level of each frame's few loudest bands, smoothed."""
-    smoothed: Floats = uniform_filter1d(
-        np.sort(levels[:, 0])[:, -LOUD_BANDS:].mean(axis=1), LOUDNESS_FRAMES
-    )
-    return smoothed
 
 
 def _levels(power: Floats, floor: Floats, least: Floats) -> Floats:

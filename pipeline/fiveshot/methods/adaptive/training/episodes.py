@@ -16,7 +16,7 @@ from torch import Tensor
 from fiveshot.core.arrays import Flags, Floats, Integers, Intervals
 from fiveshot.core.intervals import lengths
 from fiveshot.methods.adaptive.front_end.bands import BandSettings
-from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL, clip_levels, loudness
+from fiveshot.methods.adaptive.front_end.floor import NOISE_LEVEL, clip_levels
 from fiveshot.methods.adaptive.network.locator import TYPICAL_LENGTH
 from fiveshot.methods.adaptive.network.support import FLANK_FRAMES
 from fiveshot.methods.adaptive.training.spectrograms import (
@@ -25,11 +25,10 @@ from fiveshot.methods.adaptive.training.spectrograms import (
     SpectrogramSettings,
     render,
 )
-from fiveshot.simulation.chance import Range, happens, uniform, weighted
+from fiveshot.simulation.chance import happens, weighted
 
 MOST_MARKED_NEGATIVES = 8
-SEEN_SHARE = (0.4, 0.8)
-UNLABELLED_FRAMES = 360
+UNLABELLED_FRAMES = 320
 
 
 class EpisodeSettings(SpectrogramSettings):
@@ -38,23 +37,19 @@ class EpisodeSettings(SpectrogramSettings):
         default={1: 0.1, 2: 0.04, 3: 0.06, 4: 0.03, 5: 0.66, 7: 0.05, 12: 0.06}
     )
     """The share of episodes with each number of shots."""
-    markings: dict[Literal["complete", "scattered", "clips"], float] = Field(
-        default={"complete": 0.5, "scattered": 0.45, "clips": 0.05}
+    markings: dict[Literal["complete", "scattered", "run", "clips"], float] = Field(
+        default={"complete": 0.5, "scattered": 0.45, "run": 0.0, "clips": 0.05}
     )
-    """The share whose shots are all the calls of a stretch, calls from anywhere, or calls cut out
-    with no noise beside them."""
-    part_seen_share: float = 0.6
-    """The share whose heads see only a part, as in any long recording, but are tested on all."""
-    loud_share: Range = (0, 0.5)
-    """Of the unlabelled frames, the share chosen for being the loudest, as detection does."""
+    """The share whose shots are all the calls of a stretch, calls from anywhere, calls in a row
+    that are not known to be all, or calls cut out with no noise beside them."""
     one_recording_share: float = 0.6
     """Of incomplete markings, the share that see one recording but are tested on all."""
     negatives_share: float = 0.2
     """Of incomplete markings, the share in which some other sounds are marked as negatives."""
     overlooked_share: float = 0.05
     """Of complete markings, the share whose gaps hold a target that the person missed."""
-    episodes_per_scene: PositiveInt = 8
-    scenes_in_play: PositiveInt = 1000
+    episodes_per_scene: PositiveInt = 12
+    scenes_in_play: PositiveInt = 9000
     """Episodes of one scene are spread among those of this many others."""
     band_shift: int = 6
 
@@ -90,9 +85,8 @@ class Episodes:
 
     def __getitem__(self, index: int) -> Episode:
         settings = self._settings
-        turn, place = divmod(index, settings.scenes_in_play)
-        # Scenes are replaced in turn, so that a loader's work is steady.
-        cast = (turn + place % settings.episodes_per_scene) // settings.episodes_per_scene
+        cast, position = divmod(index, settings.scenes_in_play * settings.episodes_per_scene)
+        place = position % settings.scenes_in_play
         if place not in self._in_play or self._in_play[place][0] != cast:
             self._in_play[place] = cast, self._render(cast * settings.scenes_in_play + place)
         return self._cut(np.random.default_rng([*self._seed, 0, index]), self._in_play[place][1])
@@ -120,11 +114,8 @@ class Episodes:
         if marking != "complete" and happens(rng, settings.one_recording_share):
             recording = np.searchsorted(scene.joins - offset, np.arange(frames))
             is_seen = recording == recording[rng.choice(events[:, 0])]
-        elif happens(rng, settings.part_seen_share):
-            distance = np.abs(np.arange(frames) - rng.choice(events[:, 0]))
-            is_seen = distance <= np.quantile(distance, uniform(rng, SEEN_SHARE))
-        offered = np.flatnonzero(is_seen[events[:, 0]] | (marking == "complete"))
-        chosen = self._choose_shots(rng, events, offered, marking == "complete")
+        offered = np.flatnonzero(is_seen[events[:, 0]])
+        chosen = self._choose_shots(rng, events, offered, marking in ("complete", "run"))
         shots = events[chosen]
         is_shot = _covered(shots, frames)
         if marking == "complete":
@@ -138,12 +129,13 @@ class Episodes:
             is_other = is_certain & ~_covered(events + [-1, 1], frames)
             is_negative |= _rivals(rng, levels, is_shot, is_other)
         is_free = ~is_shot & ~is_negative
+        is_sampled = rng.random(frames) * (is_seen & is_free).sum() < UNLABELLED_FRAMES
         return Episode(
             levels=torch.from_numpy(levels),
             shots=torch.from_numpy(shots),
             events=torch.from_numpy(events),
             is_negative=torch.from_numpy(is_negative),
-            is_unlabelled=torch.from_numpy(self._unlabelled(rng, levels, is_seen & is_free)),
+            is_unlabelled=torch.from_numpy(is_seen & is_free & is_sampled),
             is_query=torch.from_numpy(is_certain & is_free),
             is_complete=marking == "complete",
         )
@@ -163,15 +155,6 @@ class Episodes:
         ]
         medians = [np.median(np.diff(events[draw])) for draw in draws]
         return draws[np.abs(np.log(np.divide(medians, self._bands.frames_per_shot))).argmin()]
-
-    def _unlabelled(self, rng: Generator, levels: Floats, is_offered: Flags) -> Flags:
-        offered = np.flatnonzero(is_offered)
-        count = min(UNLABELLED_FRAMES, len(offered) // 2)
-        loud = round(count * uniform(rng, self._settings.loud_share))
-        loudest = offered[np.argsort(-loudness(levels)[offered])[:loud]]
-        return np.isin(
-            np.arange(len(levels)), [*loudest, *rng.permutation(offered)[: count - loud]]
-        )
 
     def _gaps(self, rng: Generator, events: Integers, chosen: Integers) -> Flags:
         """From somewhere after the call before the first shot, to the end of the last."""

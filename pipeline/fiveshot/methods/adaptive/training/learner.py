@@ -35,11 +35,11 @@ LOSS_WEIGHTS = {"presence": 0.7, "first_look": 0.3, "ridge": 0.25, "extents": 0.
 
 class AdaptiveTraining(LoopSettings):
     start: Literal["scratch", "bundled"] = "scratch"
-    steps: NonNegativeInt = 36_000
+    steps: NonNegativeInt = 26_000
     batch: PositiveInt = 4
-    learning_rate: PositiveFloat = 0.002
+    learning_rate: PositiveFloat = 0.003
     weight_decay: NonNegativeFloat = 0.03
-    rounds: PositiveInt = 18
+    rounds: PositiveInt = 20
     held_out_batches: PositiveInt = 64
     bands: BandSettings = BandSettings()
     network: AdaptiveNetworkSettings = AdaptiveNetworkSettings()
