@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -109,3 +111,8 @@ def test_more_verdicts_than_anchors_all_count(monkeypatch):
         return np.mean((logits > 0) == is_call[500:])
 
     assert accuracy(20) < 0.85 < 0.93 < accuracy(500)
+
+
+def test_a_review_does_not_load_torch():
+    code = "import sys; from fiveshot import Review; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

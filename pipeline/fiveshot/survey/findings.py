@@ -14,7 +14,6 @@ import numpy as np
 from fiveshot.audio.measurements import measure_each
 from fiveshot.audio.samples import Audio
 from fiveshot.audio.source import OnDisk, Source, opened
-from fiveshot.core.devices import device_name
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.model_file import ModelFile
@@ -182,6 +181,9 @@ def _scaled(advance: Advance, factor: float) -> Advance:
 
 def _method(model: ModelFile, digest: str) -> Method:
     """Loaded once in each process, and again for another device."""
+    # A review reads findings too, and must not pay for loading torch.
+    from fiveshot.core.devices import device_name
+
     with _loading:
         if (key := (digest, device_name())) not in _methods:
             _methods.clear()
