@@ -9,6 +9,7 @@ from torch.nn.functional import embedding_bag, normalize
 
 from fiveshot.core.arrays import Floats
 from fiveshot.methods.adaptive.network.frame_encoder import Frames
+from fiveshot.methods.adaptive.network.support import event_frames
 
 SIZE = 256
 POOLED_CHANNELS = 48
@@ -20,11 +21,9 @@ def describe(frames: Frames, spans: Floats, lengths: Floats) -> Floats:
     edges = np.linspace(spans[:, 0], spans[:, 1], 4, axis=1).round().astype(int)
     first = edges[:, :-1].clip(0, len(frames) - 1)
     last = edges[:, 1:].clip(first + 1, len(frames))
-    counts = (last - first).ravel()
-    offsets = counts.cumsum() - counts
-    rows = np.repeat(first.ravel() - offsets, counts) + np.arange(counts.sum())
-    embeddings = frames.embeddings.cpu()
-    means = embedding_bag(torch.from_numpy(rows), embeddings, torch.from_numpy(offsets))
+    bounds = torch.from_numpy(np.c_[first.ravel(), last.ravel()])
+    counts, embeddings = bounds[:, 1] - bounds[:, 0], frames.embeddings.cpu()
+    means = embedding_bag(event_frames(bounds)[0], embeddings, counts.cumsum(0) - counts)
     thirds = means.view(*first.shape, embeddings.shape[1])
     views = [thirds.mean(1), thirds.flatten(1), thirds[..., -POOLED_CHANNELS:].flatten(1)]
     joined = torch.cat([normalize(view, dim=1) for view in views], dim=1) / len(views) ** 0.5
