@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fiveshot import InputError
 from fiveshot.challenge.data.annotations import read_classes, read_shots, read_target
-from fiveshot.tables import cells as tables
+from fiveshot.tables import cells
 from fiveshot.tables.marks import read_marks
 
 
@@ -67,7 +67,7 @@ def test_a_bad_table_is_refused_by_file_and_line(save, rows, message):
 
 
 def test_a_table_past_the_size_limit_is_refused(save, monkeypatch):
-    monkeypatch.setattr(tables, "LARGEST_TABLE_BYTES", 10)
+    monkeypatch.setattr(cells, "LARGEST_TABLE_BYTES", 10)
     with pytest.raises(InputError, match="MB at most"):
         read_target(save("Starttime,Endtime,Q\n"))
 
@@ -93,4 +93,4 @@ def test_shots_hold_nothing_from_later_rows(save):
 def test_unicode_is_never_taken_for_a_code_page(tmp_path_factory, note, encoding):
     path = tmp_path_factory.getbasetemp() / "text.csv"
     path.write_bytes(f"1,2,{note}".encode(encoding))
-    assert tables.read_text(path) == f"1,2,{note}"
+    assert cells.read_text(path) == f"1,2,{note}"

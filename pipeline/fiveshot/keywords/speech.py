@@ -15,7 +15,7 @@ from fiveshot.audio.samples import Audio
 from fiveshot.challenge.data.layout import AUDIO_SUFFIXES, find_recordings
 from fiveshot.core.arrays import Floats
 from fiveshot.core.errors import InputError
-from fiveshot.tables.cells import read_table
+from fiveshot.tables.plain import read_table
 
 SWC_FILE = "aligned.swc"
 WORD_COLUMNS = ["start", "end", "word"]

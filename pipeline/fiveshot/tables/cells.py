@@ -8,9 +8,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 from unicodedata import normalize
@@ -22,10 +21,7 @@ from fiveshot.core.errors import InputError
 LARGEST_TABLE_BYTES = 100_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """In order of preference."""
-SEPARATORS = ",\t;|"
 HEADER_SEARCH_LINES = 50
-START_COLUMNS = ("Starttime", "Begin Time (s)", "Start", "Start (s)", "Onset", "Onset (s)", "Begin")
-END_COLUMNS = ("Endtime", "End Time (s)", "End", "End (s)", "Offset", "Offset (s)", "Stop")
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -76,19 +72,6 @@ class Row:
         return start, end
 
 
-@dataclass(frozen=True)
-class Table:
-    path: Path
-    header: list[str]
-    rows: list[Row]
-    start: int
-    end: int
-
-    def column(self, *names: str) -> int | None:
-        """The position of the first of these names that the header has."""
-        return _find(self.header, names)
-
-
 def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
@@ -106,39 +89,10 @@ def read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", str(text))
 
 
-def read_table(path: Path, overlong: list[str] | None = None) -> Table:
-    """With `overlong`, a row with too many cells is reported there and dropped, not refused."""
-    text = read_text(path)
-    if table := find_table(path, text, overlong):
-        return table
-    raise no_header(path, text)
-
-
-def find_table(path: Path, text: str, overlong: list[str] | None = None) -> Table | None:
-    """The rows under the first header that names a start and an end time."""
-    for line, content in enumerate(islice(io.StringIO(text), HEADER_SEARCH_LINES), 1):
-        for separator in SEPARATORS:
-            header = content.split(separator)
-            if None not in (_find(header, START_COLUMNS), _find(header, END_COLUMNS)):
-                return _table_under(line, path, text, separator, overlong)
-    return None
-
-
 def no_header(path: Path, text: str) -> InputError:
     found = text.strip().partition("\n")[0][:80]
     cause = f"its first line is {found!r}" if found else "it is empty"
     return InputError(f"{path}: no header names a start and an end time; {cause}")
-
-
-def _table_under(
-    header_line: int, path: Path, text: str, separator: str, overlong: list[str] | None
-) -> Table:
-    first, *rows = split_rows(path, text, separator, first_line=header_line)
-    header = first.cells
-    start, end = _find(header, START_COLUMNS), _find(header, END_COLUMNS)
-    if start is None or end is None:
-        raise InputError(first.problem("the header's quotation marks do not pair up"))
-    return Table(path, header, rows_under(header, rows, overlong), start, end)
 
 
 def rows_under(header: list[str], rows: list[Row], overlong: list[str] | None = None) -> list[Row]:
@@ -193,12 +147,3 @@ def _holds_rows(cell: str, separator: str) -> bool:
     """Whether a quoted cell has run on over the rows below it, unlike a note of several lines."""
     later_rows = (line.split(separator) for line in cell.splitlines()[1:])
     return any(sum(bool(NUMBER.fullmatch(text.strip())) for text in row) >= 2 for row in later_rows)
-
-
-def _find(header: list[str], names: Collection[str]) -> int | None:
-    keys = [_key(cell) for cell in header]
-    return next((keys.index(_key(name)) for name in names if _key(name) in keys), None)
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()

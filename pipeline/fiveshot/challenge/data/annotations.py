@@ -7,7 +7,8 @@ from fiveshot.challenge.data.shots import Shots
 from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals
 from fiveshot.core.labelled import ClassEvents
-from fiveshot.tables.cells import Row, Table, read_table
+from fiveshot.tables.cells import Row
+from fiveshot.tables.plain import Table, read_table
 
 NAME_COLUMN = "Audiofilename"
 LABELS = ("POS", "NEG", "UNK")

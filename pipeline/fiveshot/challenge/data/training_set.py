@@ -9,7 +9,7 @@ from fiveshot.challenge.data.layout import find_recordings
 from fiveshot.core.errors import InputError
 from fiveshot.core.labelled import LabelledRecording
 from fiveshot.core.recording import Recording
-from fiveshot.tables.cells import read_table
+from fiveshot.tables.plain import read_table
 
 
 @dataclass(frozen=True)

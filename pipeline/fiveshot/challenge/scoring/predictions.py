@@ -18,7 +18,8 @@ from fiveshot.challenge.data.layout import AUDIO_SUFFIXES
 from fiveshot.core.arrays import Floats, Intervals
 from fiveshot.core.errors import InputError
 from fiveshot.core.recording import Recording
-from fiveshot.tables.cells import Row, read_table
+from fiveshot.tables.cells import Row
+from fiveshot.tables.plain import read_table
 
 
 @dataclass(frozen=True)
