@@ -149,3 +149,10 @@ def test_another_detectors_folder_of_tables():
         ["site_a", 1, 0, 0],
         ["site_b", 0, 1, 1],
     ]
+
+
+@pytest.mark.parametrize("reference", ["truth/calls.csv", "truth"])
+def test_a_column_of_stems_names_the_recordings_under_any_heading(reference):
+    result = table("found.csv", RESULT, "a.wav,1,2,0.9", "b.wav,1,2,0.9")
+    table("truth/calls.csv", "take,start,end", "a,1,2", "b,3,4")
+    assert counts(evaluate(result, reference)) == [[1, 1, 1]]

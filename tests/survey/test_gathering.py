@@ -303,3 +303,13 @@ def test_a_slowed_recordings_marks_become_real_time_and_frequency():
     Path("slow.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
     result = gathered("slow.wav", table("t.csv", "start,end,low,high", "5,6,2000,3000"))
     assert (by_label(result), result.examples[""].band_hz) == ({"": [0.5]}, (20_000, 30_000))
+
+
+@pytest.mark.parametrize("shots", ["tables/a.csv", "tables"])
+def test_a_column_of_stems_names_the_recordings_under_any_heading(shots):
+    sound("season/a.wav"), sound("season/b.wav")
+    table("tables/a.csv", "take,start,end", "a,1,2", "b,3,4")
+    assert starts(gathered("season", shots)) == {
+        ("", "season/a.wav"): [1],
+        ("", "season/b.wav"): [3],
+    }

@@ -1,7 +1,9 @@
 """Labels and file names, which people type in many ways and spreadsheets take for formulas."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 from unicodedata import normalize
 
 # A quotation mark could hide a formula, or swallow the cells after it.
@@ -44,6 +46,11 @@ def is_sound_file(name: str) -> bool:
 def sound_stem(name: str) -> str:
     """Only a sound file's ending is dropped, since `2025.04.12` may be a whole name."""
     return _SOUND_FILE.sub("", name)
+
+
+def stem_keys(recordings: Iterable[Path]) -> set[str]:
+    """By these, a column that names recordings is known under any heading."""
+    return {key(path.stem) for path in recordings}
 
 
 def as_cell(text: str) -> str:

@@ -19,6 +19,7 @@ from fiveshot.survey.gathering.omissions import Omissions
 from fiveshot.survey.gathering.sources import ShotSources, each_source, read_folder, read_table
 from fiveshot.tables.layout import NO_COLUMN, Layout
 from fiveshot.tables.marks import Marks
+from fiveshot.tables.names import stem_keys
 from fiveshot.tables.verdicts import Verdict
 
 # A call that was a shot is excused, whatever it was called there.
@@ -46,9 +47,10 @@ def evaluate(
     source = result if isinstance(result, pd.DataFrame) else Path(result)
     found = read_result(source, Path(folder) if folder else None, omissions)
     library, reported = found.library, set(found.library.paths)
+    stems = stem_keys(reported)
 
     shot_files = [s for s in each_source([] if shots is None else shots) if isinstance(s, Path)]
-    tables = list(_tables(reference, chosen, omissions, [*found.tables, *shot_files]))
+    tables = list(_tables(reference, chosen, omissions, stems, [*found.tables, *shot_files]))
     origin = str(reference) if isinstance(reference, str | PathLike) else "the reference"
     rows, mentioned = library.place(tables, omissions), library.mentioned
     if not mentioned or (reported and not mentioned & reported):
@@ -62,7 +64,7 @@ def evaluate(
 
     marks, scored = sort_reference(rows, found.labels, origin, chosen, omissions)
     shot_tables = (
-        [] if shots is None else list(_tables(shots, SHOTS_LAYOUT, omissions, found.tables))
+        [] if shots is None else list(_tables(shots, SHOTS_LAYOUT, omissions, stems, found.tables))
     )
     excused = pd.concat([found.shots, _shots(shot_tables, found)], ignore_index=True)
     if chosen.complete:
@@ -84,15 +86,19 @@ def evaluate(
 
 
 def _tables(
-    sources: ShotSources, layout: Layout, omissions: Omissions, apart_from: list[Path]
+    sources: ShotSources,
+    layout: Layout,
+    omissions: Omissions,
+    stems: set[str],
+    apart_from: list[Path],
 ) -> Iterator[Marks]:
     for number, source in enumerate(each_source(sources), 1):
         if isinstance(source, Marks):
             yield source
         elif isinstance(source, Path) and source.is_dir():
-            yield from read_folder(source, layout, omissions, apart_from)
+            yield from read_folder(source, layout, omissions, stems, apart_from)
         else:
-            yield read_table(source, layout, f"DataFrame {number}")
+            yield read_table(source, layout, stems, f"DataFrame {number}")
 
 
 def _shots(tables: list[Marks], found: Result) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from fiveshot.survey.gathering.sources import ShotSources, each_source, read_fol
 from fiveshot.tables.layout import Role
 from fiveshot.tables.mark import Mark
 from fiveshot.tables.marks import Marks
-from fiveshot.tables.names import is_sound_file, key
+from fiveshot.tables.names import is_sound_file, key, stem_keys
 from fiveshot.tables.raven import is_named_by_raven
 from fiveshot.tables.recordings import Recordings, absolute
 
@@ -46,7 +46,7 @@ def collect(
         else:
             if not isinstance(source, Marks):
                 name = f"DataFrame {number}" if sources[1:] else "the DataFrame"
-                source = read_table(source, options, name, collector.stems)
+                source = read_table(source, options, collector.stems, name)
             collector.add_table(source, is_alone=len(sources) == 1)
     origins = (str(source) if isinstance(source, Path) else "shots" for source in sources)
     return replace(collector.collected, origin=", ".join(dict.fromkeys(origins)))
@@ -82,12 +82,13 @@ class _Collector:
 
     def _index(self) -> None:
         known = [*self._spelt, *filter(None, [self._own])]
-        self.stems = {key(path.stem) for path in known}
+        self.stems = stem_keys(known)
         self._recordings = Recordings(known, [*map(absolute, self._roots)], self._own)
 
     def add_folder(self, folder: Path) -> None:
         listing = find_audio(folder)
-        if tables := read_folder(folder, self._options, self._omissions):
+        stems = self.stems | stem_keys(listing.recordings)
+        if tables := read_folder(folder, self._options, self._omissions, stems):
             self._know(folder, listing.recordings)
             self._index()
             for table in tables:

@@ -62,14 +62,18 @@ def _pairs(shots: object) -> Marks:
 
 
 def read_table(
-    source: Path | pd.DataFrame, layout: Layout, name: str = "", stems: Container[str] = ()
+    source: Path | pd.DataFrame, layout: Layout, stems: Container[str], name: str = ""
 ) -> Marks:
     table = read_marks(source, layout, name, stems)
     return replace(table, marks=plain_labels(table.marks))
 
 
 def read_folder(
-    folder: Path, layout: Layout, omissions: Omissions, apart_from: Collection[Path] = ()
+    folder: Path,
+    layout: Layout,
+    omissions: Omissions,
+    stems: Container[str],
+    apart_from: Collection[Path] = (),
 ) -> list[Marks]:
     """The tables below a folder, which may also hold notes, logs and the results of searches."""
     tables, passed_over = [], []
@@ -80,7 +84,7 @@ def read_folder(
     _note(omissions, verdicts, "holds a review's verdicts; name the file itself to use it")
     for path in sorted(set(paths) - set(verdicts)):
         try:
-            tables.append(read_table(path, layout))
+            tables.append(read_table(path, layout, stems))
         except NotATable:
             passed_over.append(path)
     _note(omissions, passed_over, "has no start and end times")
