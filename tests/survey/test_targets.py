@@ -151,3 +151,11 @@ def test_competition_equals_taking_the_surest_claims_one_by_one(rows):
     bands = {"a": (1000, 3000), "b": (2000, 4000), "c": (6000, 7000)}
     shuffled = events.sample(frac=1, random_state=0)
     assert winners(shuffled, events[:0], bands).tolist() == [kept[i] for i in shuffled.index]
+
+
+def test_shots_of_two_labels_may_lie_on_one_sound():
+    columns = ["Audiofilename", "Channel", "Starttime", "Endtime", "Label"]
+    shots = pd.DataFrame([("x", 0, 1, 2, "a"), ("x", 0, 1, 2, "b")], columns=columns)
+    events = pd.DataFrame([("x", 0, 1, 2, "a"), ("x", 0, 3, 4, "a")], columns=columns)
+    bands = dict.fromkeys("ab", (1000, 3000))
+    assert winners(events.assign(Confidence=0.9), shots, bands).tolist() == [False, True]

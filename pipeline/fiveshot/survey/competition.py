@@ -34,7 +34,8 @@ def winners(
         # Channel 0 is the mix, which holds every channel's sounds.
         is_heard = (channels[first] == channels[second]) | (channels[first] * channels[second] == 0)
         pairs = np.c_[first, second][is_heard & are_rivals[labels[first], labels[second]]]
-        ranked = np.where(np.diff(confidence[pairs]) > 0, pairs[:, ::-1], pairs)
+        is_reversed = confidence[pairs[:, 1:]] > confidence[pairs[:, :1]]
+        ranked = np.where(is_reversed, pairs[:, ::-1], pairs)
         for surer, other in ranked[np.argsort(-confidence[ranked[:, 0]], kind="stable")].tolist():
             # Neither a shot nor a person's yes ever gives way.
             if kept[surer] and confidence[other] < 1:
