@@ -1,6 +1,6 @@
 """All that a detector is told about one sound. Times are in seconds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -43,6 +43,15 @@ class Examples:
     recordings: tuple[Marked, ...]
     band_hz: tuple[float, float] | None = None
     """The frequencies that the person drew around the positives."""
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Examples"]) -> "Examples":
+        """As if they were all of one sound. If one has no band, the whole has none."""
+        recordings = tuple(marked for part in parts for marked in part.recordings)
+        bands = [part.band_hz for part in parts if part.band_hz]
+        if len(bands) < len(parts):
+            return cls(recordings)
+        return cls(recordings, (min(low for low, _ in bands), max(high for _, high in bands)))
 
     @property
     def shot_seconds(self) -> Floats:

@@ -1,8 +1,8 @@
 """What every detection method implements: examples give a target, and a target scores any audio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,10 @@ class Target:
     """(some shots, size), comparable with the features of this target's events."""
 
 
+Scan: TypeAlias = Iterator[tuple[Events, float]]
+"""Blocks of scores in time order, each with the second that it reaches."""
+
+
 class Method(Protocol):
     settings_class: ClassVar[type[Settings]]
     """What a system's `detection` section is checked against."""
@@ -48,8 +52,21 @@ class Method(Protocol):
         They may then be negatives alone, and features stay comparable with the earlier ones.
         """
 
-    def scan(self, target: Target, audio: Audio, start: float) -> Iterator[tuple[Events, float]]:
-        """Blocks in time order from `start` seconds on, each with the second that it reaches."""
+    def scan(self, target: Target, audio: Audio, start: float) -> Scan:
+        """From `start` seconds on."""
+
+
+@runtime_checkable
+class SharesWork(Protocol):
+    """A method that searches for a family of like sounds in less time than for each alone."""
+
+    def learn_family(self, family: Sequence[Examples]) -> list[Target]:
+        """Each target can still scan by itself, and then finds the same events."""
+
+    def scan_each(
+        self, targets: Sequence[Target], audio: Audio, starts: Sequence[float]
+    ) -> list[Scan]:
+        """Targets of one family share their work, as long as their scans keep abreast."""
 
 
 def shot_seconds(examples: Examples, earlier: Target | None) -> Floats:

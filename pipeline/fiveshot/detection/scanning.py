@@ -10,7 +10,7 @@ from fiveshot.core import stopping
 from fiveshot.core.intervals import lengths
 from fiveshot.core.progress import Advance, ignore
 from fiveshot.detection.events import LOWEST_SCORE, Events
-from fiveshot.detection.method import LONGEST_STEP_SAMPLES, Method, Target
+from fiveshot.detection.method import LONGEST_STEP_SAMPLES, Method, SharesWork, Target
 
 
 def scan(method: Method, target: Target, audio: Audio, start: float = 0) -> Events:
@@ -31,7 +31,10 @@ def scan_together(
     """
     if len(targets) > 1:
         audio.remember(2 * LONGEST_STEP_SAMPLES)
-    scans = [method.scan(t, audio, start) for t, start in zip(targets, starts, strict=True)]
+    if isinstance(method, SharesWork):
+        scans = method.scan_each(targets, audio, starts)
+    else:
+        scans = [method.scan(t, audio, start) for t, start in zip(targets, starts, strict=True)]
     blocks: list[list[Events]] = [[] for _ in targets]
     reached, told = np.array(starts, float), 0.0
     while np.isfinite(reached).any():

@@ -13,8 +13,9 @@ from fiveshot.core.errors import InputError
 from fiveshot.core.intervals import as_intervals, overlaps
 from fiveshot.core.model_file import ModelFile
 from fiveshot.detection.examples import Examples, Marked
-from fiveshot.detection.method import Method
+from fiveshot.detection.method import Method, SharesWork, Target
 from fiveshot.survey.competition import share_frequencies
+from fiveshot.survey.families import families
 from fiveshot.survey.identity import file_name, identity
 from fiveshot.survey.target_file import MARK_TYPES, TargetFile
 from fiveshot.tables.names import key
@@ -44,6 +45,7 @@ def learn(
             earlier.judged if earlier else {},
             (earlier.paths if earlier else {}) | _paths(examples),
         )
+        lessons = {}
         for label in dict.fromkeys([*learnt.targets, *examples]):
             own = examples.get(label, Examples(()))
             if label not in learnt.targets and not len(own.shot_seconds):
@@ -54,8 +56,25 @@ def learn(
                 if compete and name != label and _are_rivals(learnt, label, name)
             ]
             if (own := _with_rivals(own, rivals)).recordings:
-                learnt.targets[label] = method.learn(own, learnt.targets.get(label))
+                lessons[label] = own
+        new = {label: own for label, own in lessons.items() if label not in learnt.targets}
+        together = _learnt_together(method, new, learnt.bands_hz) if compete else {}
+        for label, own in lessons.items():
+            before = learnt.targets.get(label)
+            learnt.targets[label] = together.get(label) or method.learn(own, before)
     return learnt
+
+
+def _learnt_together(
+    method: Method, examples: dict[str, Examples], bands_hz: dict[str, tuple[float, float]]
+) -> dict[str, Target]:
+    """The targets of those labels that have a family."""
+    targets: dict[str, Target] = {}
+    if isinstance(method, SharesWork):
+        for family in families(examples, bands_hz):
+            learnt = method.learn_family([examples[label] for label in family])
+            targets.update(zip(family, learnt, strict=True))
+    return targets
 
 
 def _are_rivals(learnt: TargetFile, label: str, other: str) -> bool:

@@ -1,7 +1,7 @@
 """The encoder, tuned to one target."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -32,6 +32,18 @@ class Tuning:
     templates: Templates
     quiet_limits: Tensor
     """(about bands,): the levels below which a frame holds nothing to hear."""
+
+    def with_later(self, later: "Tuning") -> "Tuning":
+        templates = self.templates.with_later(later.templates)
+        return Tuning(self.scale, templates, self.quiet_limits.minimum(later.quiet_limits))
+
+    def listens_like(self, other: "Tuning") -> bool:
+        """Whether both encode the same frames to the same embeddings and traits."""
+        return (
+            self.scale == other.scale
+            and self.templates.profile.equal(other.templates.profile)
+            and self.quiet_limits.equal(other.quiet_limits)
+        )
 
 
 @dataclass(frozen=True)
@@ -88,17 +100,30 @@ class TargetEncoder:
         rows = torch.from_numpy(is_heard.cumsum() - 1).to(self.device)
         return Stretch(self._encoded(levels[is_heard]), rows, is_heard)
 
+    def adopt(self, stretch: Stretch, levels: Floats) -> Stretch:
+        """As `skim(levels)`, given what a tuning that listens like this one made of them."""
+        correlate, pieces = (
+            self.tuning.templates.correlate,
+            self._pieces(levels[stretch.is_encoded]),
+        )
+        correlations = torch.cat([correlate(piece)[own] for piece, own in pieces])
+        return replace(stretch, encoded=replace(stretch.encoded, correlations=correlations))
+
     def _encoded(self, levels: Floats) -> Frames:
+        templates, pieces = self.tuning.templates, self._pieces(levels)
+        return Frames.join([self.network(piece, templates)[own] for piece, own in pieces])
+
+    def _pieces(self, levels: Floats) -> Iterator[tuple[Tensor, slice]]:
+        """Overlapping pieces, each with the frames that it answers for."""
         stopping.check()
-        values, parts = torch.from_numpy(levels).to(self.device), []
+        values = torch.from_numpy(levels).to(self.device)
         for at in range(0, len(values), ENCODER_FRAMES):
             lead = min(at, ENCODER_CONTEXT)
             piece = values[at - lead : at + ENCODER_FRAMES + ENCODER_CONTEXT]
             # A convolution is planned anew for each length that it meets, so lengths are few.
             padding = (0, 0, 0, 0, 0, -len(piece) % LENGTH_STEP)
-            frames = self.network(pad(piece, padding, value=NOISE_LEVEL), self.tuning.templates)
-            parts.append(frames[lead : min(len(piece), lead + ENCODER_FRAMES)])
-        return Frames.join(parts)
+            own = slice(lead, min(len(piece), lead + ENCODER_FRAMES))
+            yield pad(piece, padding, value=NOISE_LEVEL), own
 
 
 def cut_templates(shots: Sequence[tuple[Levels, Integers]], device: torch.device) -> Templates:

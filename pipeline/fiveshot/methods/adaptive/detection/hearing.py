@@ -9,21 +9,18 @@ from pydantic import PositiveInt
 from fiveshot.audio.source import opened
 from fiveshot.core.settings import Settings
 from fiveshot.detection.examples import Examples
-from fiveshot.methods.adaptive.detection.encoding import TargetEncoder, Tuning, cut_templates
+from fiveshot.methods.adaptive.detection.encoding import TargetEncoder, Tuning
 from fiveshot.methods.adaptive.detection.features import describe_each
 from fiveshot.methods.adaptive.detection.marking import MarkingSettings
 from fiveshot.methods.adaptive.detection.negatives import NegativePool
-from fiveshot.methods.adaptive.detection.quiet import quiet_limits
 from fiveshot.methods.adaptive.detection.selection import Chosen, choose
 from fiveshot.methods.adaptive.detection.surroundings import Surroundings, surroundings
 from fiveshot.methods.adaptive.detection.target import Learnt
+from fiveshot.methods.adaptive.detection.tuning import ShotSample
 from fiveshot.methods.adaptive.front_end.bands import BandSettings
 from fiveshot.methods.adaptive.front_end.levels import ClipLevels, Levels
-from fiveshot.methods.adaptive.front_end.scale import HeardShots, choose_scale, frame_seconds_for
 from fiveshot.methods.adaptive.network.frame_encoder import FrameEncoder, Frames
 
-# The scale and the templates come from this many shots, whose recordings stay open meanwhile.
-SAMPLE_SHOTS = 12
 SHORTEST_SKIMMED_FRAMES = 200
 BLOCKS_AT_ONCE = 32
 
@@ -55,7 +52,10 @@ class _Sampled(NamedTuple):
 
 
 class Hearing:
-    """The frames of one set of examples. An earlier target lends its scale and its profile."""
+    """The frames of one set of examples.
+
+    An earlier target, or the tuning that a family has in common, lends its scale and its profile.
+    """
 
     def __init__(
         self,
@@ -64,8 +64,9 @@ class Hearing:
         settings: SupportSettings,
         examples: Examples,
         earlier: Learnt | None,
+        common: Tuning | None = None,
     ) -> None:
-        self._bands, self._settings = bands, settings
+        self._settings = settings
         self._held: dict[int, _Sampled] = {}
         self.shots: list[Frames] = []
         self.around: list[Surroundings] = []
@@ -75,8 +76,10 @@ class Hearing:
             if earlier and not len(examples.shot_seconds):
                 self.encoder = TargetEncoder(network, earlier.tuning)
             else:
-                tuning = earlier.tuning if earlier else None
-                positives += self._tune(network, examples, tuning, stack)
+                sample = ShotSample(examples, bands, stack, earlier.tuning if earlier else common)
+                tuning = sample.tuning(settings.quiet_spreads, next(network.parameters()).device)
+                tuning = earlier.tuning.with_later(tuning) if earlier else tuning
+                positives += self._tune(network, sample, tuning)
             self.negatives = NegativePool(
                 Frames.join(positives), settings.hard_negatives, settings.plain_negatives
             )
@@ -88,32 +91,10 @@ class Hearing:
                 with opened(chosen.marked.source) as audio:
                     self._hear(chosen, chosen.levels(audio, self.encoder.tuning.scale, bands))
 
-    def _tune(
-        self, network: FrameEncoder, examples: Examples, earlier: Tuning | None, stack: ExitStack
-    ) -> list[Frames]:
-        """Tune the encoder to a sample of the shots, and return the sample's frames."""
-        bands, sample = self._bands, choose(examples, SAMPLE_SHOTS, 0)
-        sounds = [(part, stack.enter_context(opened(part.marked.source))) for part in sample]
-        if earlier:
-            scale = earlier.scale
-        else:
-            frame_seconds = frame_seconds_for(examples.shot_seconds, bands)
-            shots = [
-                HeardShots(audio, part.shots, part.is_clip(audio, frame_seconds, bands))
-                for part, audio in sounds
-            ]
-            scale = choose_scale(shots, frame_seconds, examples.band_hz, bands)
-        spans = []
-        for part, audio in sounds:
-            levels = part.levels(audio, scale, bands)
-            spans.append((levels, levels.spans(part.shots)))
-        templates = cut_templates(spans, next(network.parameters()).device)
-        if earlier:
-            templates = earlier.templates.with_later(templates)
-        peaks = templates.peaks
-        limits = quiet_limits(peaks.cpu().numpy(), scale, bands, self._settings.quiet_spreads)
-        self.encoder = TargetEncoder(network, Tuning(scale, templates, peaks.new_tensor(limits)))
-        for part, (levels, frames) in zip(sample, spans, strict=True):
+    def _tune(self, network: FrameEncoder, sample: ShotSample, tuning: Tuning) -> list[Frames]:
+        """Tune the encoder, and return the sample's frames."""
+        self.encoder = TargetEncoder(network, tuning)
+        for part, (levels, frames) in zip(sample.parts, sample.spans, strict=True):
             self._held[id(part.marked)] = _Sampled(levels, self.encoder.encode(levels, frames))
         return [shot for held in self._held.values() for shot in held.shots]
 

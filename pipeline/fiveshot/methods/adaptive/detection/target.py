@@ -1,7 +1,7 @@
 """What the adaptive detector knows of one sound, and its form as plain data."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -55,7 +55,9 @@ class Learnt:
     def of(cls, target: Target, device: torch.device) -> "Learnt":
         return _rebuilt(cls, target, device)
 
-    def as_target(self, shot_seconds: Floats, shot_features: Floats) -> Target:
+    def as_target(
+        self, shot_seconds: Floats, band_hz: tuple[float, float] | None, shot_features: Floats
+    ) -> Target:
         parts = dict(_flattened(self))
         tensors = {name: _stored(name, v) for name, v in parts.items() if isinstance(v, Tensor)}
         values = {
@@ -63,7 +65,14 @@ class Learnt:
             for name, value in parts.items()
             if name not in tensors
         }
-        return Target(shot_seconds, self.tuning.scale.band_hz, values, tensors, shot_features)
+        return Target(shot_seconds, band_hz, values, tensors, shot_features)
+
+
+def with_common_limits(family: Sequence[Target]) -> list[Target]:
+    """Each then listens wherever any of them would, so that one encoding serves all."""
+    name = "tuning.quiet_limits"
+    limits = np.min([target.tensors[name] for target in family], axis=0)
+    return [replace(target, tensors=target.tensors | {name: limits}) for target in family]
 
 
 def _flattened(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
