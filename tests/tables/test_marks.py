@@ -272,3 +272,10 @@ def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
     book.active.merge_cells("A2:A3")
     book.save(path := tmp_path / "marks.xlsx")
     assert [mark.label for mark in read_marks(path).marks] == ["owl", "owl", "frog"]
+
+
+@pytest.mark.parametrize("name", ["calls.json", "layer.SVL"])
+def test_markup_is_refused_by_name_though_it_speaks_of_a_start_and_an_end(tmp_path, name):
+    (path := tmp_path / name).write_text('{"annotation": [{"start_time": 1, "end_time": 2}]}')
+    with pytest.raises(InputError, match="export the marks as a CSV"):
+        read_marks(path)

@@ -25,6 +25,7 @@ from fiveshot.tables.textgrid import TIER_HEADER, is_textgrid, read_tiers
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".lab", ".textgrid", *WORKBOOK_SUFFIXES)
+MARKUP_SUFFIXES = (".json", ".jams", ".xml", ".svl", ".eaf")
 # The comma may be a decimal mark and the space part of a cell, so the others go first.
 SEPARATORS = "\t;|, "
 NAMING_ADVICE = "name them with --column start=HEADING --column end=HEADING"
@@ -57,6 +58,8 @@ def _whole_sheet(source: Path | pd.DataFrame, layout: Layout, frame_name: str) -
         return _frame_sheet(source, frame_name)
     if source.suffix.lower() in WORKBOOK_SUFFIXES:
         return _workbook_sheet(source, layout)
+    if source.suffix.lower() in MARKUP_SUFFIXES:
+        raise InputError(f"{source}: JSON and XML are not read; export the marks as a CSV")
     text = cells.read_text(source)
     if is_textgrid(text):
         tier = _chosen(read_tiers(source, text), layout, source, "tier")
