@@ -216,3 +216,24 @@ def test_a_review_does_not_write_over_a_later_search(made, tmp_path):
     write_search(made.result, 800, [tmp_path / f"{name}.wav" for name in "abcd"])
     with pytest.raises(InputError, match="has run again"):
         made.review.save()
+
+
+def test_names_keep_their_folders_however_often_the_table_is_written(tmp_path):
+    made = MadeUp(tmp_path, recordings=[tmp_path / f"{site}a.wav" for site in ("", "x/", "y/")])
+    made.table.write_text(
+        "Audiofilename,Starttime,Endtime,Verdict,Folder\nx/a.wav,1.1,1.4,yes,tape 1\n,2.1,2.4,no,\n"
+    )
+    for second in (3, 4):
+        made.review.tell(box(second + 0.1, second + 0.4, name="y/a.wav"))
+    expected = ["x/a.wav"] * 2 + ["y/a.wav"] * 2
+    assert pd.read_csv(made.table)["Audiofilename"].tolist() == expected
+    assert [name for name, *_ in verdicts_of(Review(made.result))] == expected
+
+
+def test_a_name_without_its_folders_gets_them_back_from_its_audio_id(tmp_path):
+    names = ["a.wav", "x/b.wav", "x/c.wav"]
+    made = MadeUp(tmp_path, recordings=[tmp_path / name for name in names])
+    made.review.tell(pd.concat(box(1.1, 1.4, name=name) for name in names[:2]))
+    made.table.write_text(made.table.read_text().replace("x/", ""))
+    made.review.tell(box(1.1, 1.4, name=names[2]))
+    assert pd.read_csv(made.table)["Audiofilename"].tolist() == names

@@ -65,6 +65,15 @@ class Placer:
             found[is_lost] = [self._by_path.get(paths.get(n), NOWHERE) for n in names[is_lost]]
         return found
 
+    def with_folders(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """A bare name gets the folders of the recording that its AudioId vouches for."""
+        known = self._search.recordings.index
+        names = []
+        for name, audio_id in zip(rows["Audiofilename"], rows["AudioId"], strict=True):
+            path = str(known[self._by_audio_id[audio_id]]) if audio_id in self._by_audio_id else ""
+            names.append(path if audio_id and path.rpartition("/")[2] == name else name)
+        return rows.assign(Audiofilename=pd.Series(names, rows.index, object))
+
     def namesake(self, table: Path | None) -> int:
         """The recording of a table that names none."""
         if len(self._by_path) == 1:

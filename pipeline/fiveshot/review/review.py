@@ -117,7 +117,7 @@ class Review:
             tables = telling.from_tables(Path(verdicts), layout)
             told = pd.concat(check(rows, table) for table, rows in tables.items())
         with self._table.locked():
-            rows = self._table.read()
+            rows = self._placer.with_folders(self._table.read())
             self._table.write(telling.merged(rows, self._placer.place(rows), told))
 
     def correct(

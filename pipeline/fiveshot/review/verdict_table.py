@@ -141,6 +141,9 @@ def _parsed(path: Path) -> pd.DataFrame:
     def texts(column: int | None) -> list[str]:
         return [from_cell(row.text(column)) for row in sheet.rows]
 
+    # Told that no column holds folders, the reader drops those in the names too.
+    names = pd.Series(texts(position[key("Audiofilename")]), dtype=object)
+    table["Audiofilename"] = names.where(names != "").ffill().fillna(table["Audiofilename"])
     for name in ("Purpose", "AudioId", "ShotsId"):
         table[name] = pd.Series(map(key, texts(position.get(key(name)))), dtype=object)
     for name in FOUND:
