@@ -9,7 +9,6 @@ import argparse
 import copy
 import json
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
@@ -18,14 +17,21 @@ from statistics import fmean, harmonic_mean
 
 import pandas as pd
 
-from across_recordings import Searcher, Survey, kinds_of_example, search
+from across_recordings import Searcher, Survey, kinds_of_example, search, surveys_in
 from fiveshot.challenge.data.layout import find_set
 from fiveshot.challenge.scoring.measure import Counts
 from fiveshot.core.devices import use_one_thread
 from fiveshot.core.model_file import ModelFile
 from fiveshot.core.printing import print_table
 from fiveshot.methods.adaptive.network.bundled import BUNDLED_MODEL
-from within_recordings import Task, from_first, from_random, tasks_in_set, tasks_in_survey
+from within_recordings import (
+    Task,
+    f_by_source,
+    from_first,
+    from_random,
+    tasks_in_set,
+    tasks_in_survey,
+)
 
 PARTS = ("validation", "cut", "surveys", "examples", "shots")
 FEWEST_EVENTS = {"validation": 6, "training": 12, "surveys": 10}
@@ -39,10 +45,7 @@ def print_within(
 ) -> None:
     sources, rows = sorted({task.source for task in tasks}), []
     for name, measure in conditions.items():
-        pooled: dict[str, Counts] = defaultdict(Counts)
-        for task in tasks:
-            pooled[task.source] += measure(task)
-        scores = [100 * pooled[source].f_measure for source in sources]
+        scores = list(f_by_source(tasks, measure).values())
         rows.append([name, harmonic_mean(scores), fmean(scores), *scores])
     print_table(f"{title}: {len(tasks)} tasks", ["Shots", "F", "Mean", *sources], rows)
 
@@ -87,8 +90,7 @@ def main() -> None:
     options = parser.parse_args()
     use_one_thread()
     searcher = Searcher(reduce(changed, options.set, ModelFile.load(options.model)))
-    folders = sorted(calls.parent for calls in options.data.glob("Surveys/*/calls.csv"))
-    surveys = [Survey(folder) for folder in folders if folder.name not in options.without]
+    surveys = [survey for survey in surveys_in(options.data) if survey.name not in options.without]
 
     def tasks_in(name: str) -> list[Task]:
         folder = find_set(options.data, name)

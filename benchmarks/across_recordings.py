@@ -60,6 +60,10 @@ class Survey:
         return [path for path in self.recordings if OnDisk(path) != marked.source]
 
 
+def surveys_in(data: Path) -> list[Survey]:
+    return [Survey(calls.parent) for calls in sorted(data.glob("Surveys/*/calls.csv"))]
+
+
 def judged(
     searcher: Searcher, target: Target, survey: Survey, label: str, paths: Sequence[Path]
 ) -> pd.DataFrame:

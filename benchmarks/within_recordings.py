@@ -1,6 +1,7 @@
 """For accuracy.py: five-shot tasks inside one recording, scored as the challenge does."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,6 +39,14 @@ def tasks_in_survey(survey: Survey, fewest_events: int) -> Iterator[Task]:
         for path in survey.recordings:
             if len((events := survey.events(path, label)).positives) >= fewest_events:
                 yield Task(survey.name, path, events)
+
+
+def f_by_source(tasks: Iterable[Task], measure: Callable[[Task], Counts]) -> dict[str, float]:
+    """In percent, and in the order of the names."""
+    pooled: dict[str, Counts] = defaultdict(Counts)
+    for task in tasks:
+        pooled[task.source] += measure(task)
+    return {source: 100 * pooled[source].f_measure for source in sorted(pooled)}
 
 
 def from_first(searcher: Searcher, task: Task, count: int = 5, complete: bool = True) -> Counts:
