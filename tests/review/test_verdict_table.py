@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fiveshot import InputError, Review
+from fiveshot.review.verdict_table import VerdictTable, as_verdicts
 from fiveshot.survey.options import Outputs
 from made_up import MadeUp, verdicts_of
 from made_up_search import write_search
@@ -237,3 +240,27 @@ def test_a_name_without_its_folders_gets_them_back_from_its_audio_id(tmp_path):
     made.table.write_text(made.table.read_text().replace("x/", ""))
     made.review.tell(box(1.1, 1.4, name=names[2]))
     assert pd.read_csv(made.table)["Audiofilename"].tolist() == names
+
+
+WORDS = st.text("ab1é ,;=-'\"#_.", min_size=1, max_size=4).map(lambda text: f"{text.lstrip()}x")
+ROWS = st.fixed_dictionaries(
+    {
+        "Audiofilename": st.lists(WORDS, min_size=1, max_size=3).map(
+            lambda p: "/".join(p) + ".wav"
+        ),
+        "Starttime": st.integers(0, 10**7).map(lambda count: count / 1000),
+        "Label": WORDS,
+        "Channel": st.integers(0, 2),
+        "LowFreq": st.integers(1, 200),
+        "Verdict": st.sampled_from(["yes", "no", "unsure", ""]),
+        "Purpose": st.sampled_from(["teaching", "sample"]),
+    }
+)
+
+
+@given(st.lists(ROWS, min_size=1, max_size=4))
+def test_a_table_is_read_as_it_was_written(tmp_path_factory, rows):
+    rows = pd.DataFrame(rows).eval("Endtime = Starttime + 1\nHighFreq = LowFreq + 10")
+    table = VerdictTable(tmp_path_factory.mktemp("verdicts") / "season.csv")
+    table.write(rows := as_verdicts(rows))
+    pd.testing.assert_frame_equal(table.read().assign(Place=rows["Place"]), rows)
