@@ -156,7 +156,7 @@ class Detector:
         if told:
             Review(search).tell(told)
         if relearn:
-            self._voice.say("Searching again, with the teaching verdicts as examples")
+            self._voice.say("Searching again, with the teaching yeses as examples")
             search = run(relearnt(method, learnt, Review(search, real_time=True)))
         return self._report(search, force, jobs)
 

@@ -12,6 +12,8 @@ from fiveshot.core.intervals import iou
 from fiveshot.simulation import season
 from fiveshot.survey.findings import Job
 from made_up import verdicts_of
+from measures import f_measure
+from sweeps import sweeps
 
 FORMAT_1 = Path(__file__).parents[1] / "stored/format_1"
 TIMES = ["Starttime", "Endtime"]
@@ -104,24 +106,32 @@ def test_a_saved_target_brings_the_verdicts_to_another_search(searched, detect, 
     assert len(pd.read_csv("next.csv")) <= in_ridge + 5
 
 
-def test_relearning_teaches_the_detector_itself_from_drawn_calls(cli, night, tmp_path, monkeypatch):
-    result, drawn = tmp_path / "found.csv", tmp_path / "drawn.csv"
-    command = ("detect", night.path, "--shots", night.table, "-o", result)
+def test_relearning_finds_calls_like_the_drawn_ones_and_leaves_noes_to_the_review(
+    cli, tmp_path, monkeypatch
+):
+    # The high sweeps are too unlike the shots to be candidates.
+    (low, calls), (high, others) = (sweeps(16_000, 0.2, 12, 8, hz) for hz in (1000, 1900))
+    audio, result, drawn, shots = (
+        tmp_path / name for name in ("a.wav", "found.csv", "drawn.csv", "shots.csv")
+    )
+    soundfile.write(audio, (low + np.roll(high, 12_800)) / 2, 16_000)
+    others = others[:-1] + 0.8
+    pd.DataFrame(calls[:5], columns=TIMES).to_csv(shots, index=False)
+    pd.DataFrame(others[:5], columns=TIMES).assign(Verdict="yes").to_csv(drawn, index=False)
+    command = ("detect", audio, "--shots", shots, "-o", result)
     assert "needs teaching verdicts" in cli(*command, "--relearn").stderr
-    pd.DataFrame(night.others[:6], columns=TIMES).assign(Verdict="yes").to_csv(drawn, index=False)
-
-    def own_score_of_the_undrawn():
-        found = Review(result).search.candidates
-        is_on = iou(night.others[6:, None], found[TIMES].to_numpy()) > 0.3
-        return (is_on * found["Confidence"].to_numpy()).max(axis=1).mean()
 
     assert cli(*command, "--verdicts", drawn).returncode == 0
-    before = own_score_of_the_undrawn()
+    assert iou(others[:, None], Review(result).search.candidates[TIMES].to_numpy()).max() < 0.3
     assert cli(*command, "--relearn").returncode == 0
-    assert own_score_of_the_undrawn() > before + 0.2
-    assert len(pd.read_csv(result)) >= len(night.rest) + 6
+    events = pd.read_csv(result)
+    assert (iou(others[:, None], events[TIMES].to_numpy()).max(axis=1) > 0.5).all()
+    assert f_measure(events, np.r_[calls[5:], others]) > 0.9
+
+    Review(result).tell(events[-1:].assign(Verdict="no"))
     monkeypatch.setattr(Job, "run", None)
     assert cli(*command, "--relearn").returncode == 0
+    assert events["Starttime"].iloc[-1] not in pd.read_csv(result)["Starttime"].tolist()
 
 
 def test_a_slowed_recordings_verdicts_are_in_its_own_time(detector, night, tmp_path):
@@ -158,7 +168,9 @@ def test_other_methods_can_be_reviewed_and_relearnt(method, tmp_path):
     assert len(review.events(threshold=0)) == len(review.candidates()) - 1 >= len(events) - 1
     review.target().save(tmp_path / "a.fiveshot")
     assert Detector.load().detect(audio, target=tmp_path / "a.fiveshot").shape[1] == events.shape[1]
+    review.tell(review.ask(1).assign(Verdict="yes"))
     again = detector.detect(audio, shots, output=result, threshold=0.3, relearn=True)
+    assert Review(result).search.target.digest != review.search.target.digest
     assert not (iou(again[TIMES].to_numpy(), asked[TIMES].to_numpy()) > 0.9).any()
 
 

@@ -52,7 +52,7 @@ def detect(
         Path | None, _review(metavar="TABLE", help="A table with your verdicts, or a folder.")
     ] = None,
     relearn: Annotated[
-        bool, _review("--relearn", help="Learn from the verdicts too, and search the audio again.")
+        bool, _review("--relearn", help="Learn from the yeses too, and search the audio again.")
     ] = False,
     summary: Annotated[
         Path | None, _output(help="A folder for effort, rates, a figure and a methods paragraph.")

@@ -1,4 +1,8 @@
-"""Fits a target again with the teaching verdicts as examples, to find calls that it missed."""
+"""Fits a target again with the teaching yeses as examples, to find calls that it missed.
+
+The noes are left to the review. A detector that has learnt them too seems right on each, so the
+review would find nothing to correct in the false alarms that are like them.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +11,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from fiveshot.audio.source import OnDisk
 from fiveshot.core.errors import InputError
-from fiveshot.core.intervals import as_intervals, overlaps
+from fiveshot.core.intervals import as_intervals
 from fiveshot.core.thinning import even_steps
 from fiveshot.detection.examples import Examples, Marked
 from fiveshot.detection.method import Method
@@ -22,8 +25,8 @@ from fiveshot.survey.target_file import TargetFile
 from fiveshot.tables.verdicts import Verdict
 
 NOTHING_TO_LEARN = "--relearn needs teaching verdicts on these recordings; give some in a review"
-MOST_OF_A_KIND = 100
-"""Of a label's yeses, and of its noes, so that the fit takes seconds however many there are."""
+MOST_YESES = 100
+"""Of a label, so that the fit takes seconds however many there are."""
 
 
 def last_search(result: Path, archive: Archive, target: TargetFile) -> Search | None:
@@ -38,28 +41,30 @@ def last_search(result: Path, archive: Archive, target: TargetFile) -> Search | 
     return search if is_same and search.root == archive.root else None
 
 
-def _examples(review: Review) -> dict[str, Examples]:
-    """`review` is in real time. Recordings that are gone are left out."""
+def _teaching(review: Review) -> pd.DataFrame:
+    """Its yeses and noes, but for those on recordings that are gone."""
     table = review.candidates()
     is_sure = table["Verdict"].isin([Verdict.YES, Verdict.NO])
     table = table[is_sure & (table["Purpose"] == Purpose.TEACHING)].astype({"Audiofilename": "str"})
     is_there = [review.source(name).path.is_file() for name in table["Audiofilename"]]
-    examples = {}
-    for label, own in table[np.array(is_there, bool)].groupby("Label"):
-        own = pd.concat(_thinned(rows) for _, rows in own.groupby("Verdict"))
-        recordings = [
-            _marked(review.source(str(name), int(str(channel))), rows)
-            for (name, channel), rows in own.groupby(["Audiofilename", "Channel"])
-        ]
-        band_hz = review.search.target.targets[str(label)].band_hz
-        examples[str(label)] = Examples(tuple(recordings), band_hz)
-    return examples
+    return table[np.array(is_there, bool)]
+
+
+def _examples(review: Review, label: str, yeses: pd.DataFrame) -> Examples:
+    yeses = yeses.iloc[even_steps(len(yeses), MOST_YESES)]
+    recordings = [
+        Marked(review.source(str(name), int(str(channel))), as_intervals(rows[TIMES]))
+        for (name, channel), rows in yeses.groupby(["Audiofilename", "Channel"])
+    ]
+    return Examples(tuple(recordings), review.search.target.targets[label].band_hz)
 
 
 def relearnt(method: Method, target: TargetFile, review: Review) -> TargetFile:
-    """The verdicts do not become shots, so the calls that they confirm stay in the result."""
-    if not (examples := _examples(review)):
+    """`review` is in real time. The yeses do not become shots, so they stay in the result."""
+    if (verdicts := _teaching(review)).empty:
         raise InputError(f"{review.verdicts_path}: {NOTHING_TO_LEARN}")
+    yeses = verdicts[verdicts["Verdict"] == Verdict.YES].groupby("Label")
+    examples = {str(label): _examples(review, str(label), own) for label, own in yeses}
     with threadpool_limits(1):
         fitted = {
             label: method.learn(own, target.targets[label]) for label, own in examples.items()
@@ -70,14 +75,3 @@ def relearnt(method: Method, target: TargetFile, review: Review) -> TargetFile:
         for label, first in target.targets.items()
     }
     return replace(target, targets=targets)
-
-
-def _thinned(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.iloc[even_steps(len(rows), MOST_OF_A_KIND)]
-
-
-def _marked(source: OnDisk, rows: pd.DataFrame) -> Marked:
-    is_call = rows["Verdict"] == Verdict.YES
-    calls, others = (as_intervals(rows.loc[kind, TIMES]) for kind in (is_call, ~is_call))
-    # A no that lies on a call was about the box, not the sound.
-    return Marked(source, calls, others[~overlaps(others, calls)])
