@@ -26,8 +26,10 @@ def write_search(
     recordings: Sequence[Path] | None = None,
     labels: Sequence[str] = ("",),
     seed: int = 0,
+    seconds: float | None = None,
+    rate: int = 8000,
 ) -> pd.DataFrame:
-    """The candidates, with IsCall. Each recording is taken to last half a second for each of them.
+    """The candidates, with IsCall. Unless given, a recording lasts half a second for each of them.
 
     They are of several kinds. The detector likes some look-alikes better than some of the calls.
     """
@@ -57,9 +59,9 @@ def write_search(
             "features": features(kinds),
         }
         facts: dict[str, object] = {
-            "Seconds": (len(rows) + 1) * SLOT_SECONDS,
+            "Seconds": seconds or (len(rows) + 1) * SLOT_SECONDS,
             "SearchedFrom": 0.0,
-            "Rate": 8000,
+            "Rate": rate,
         }
         facts |= {"Expansion": 1, "Identity": f"{seed} {path.name}", "Unheard": [], "Notices": []}
         store.keep(key := str(number), findings := Findings(facts, columns))

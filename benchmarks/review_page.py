@@ -1,8 +1,8 @@
 """Times the review page in Chromium: from a batch's last verdict to the next batch's pictures.
 
-    python benchmarks/review_page.py [CANDIDATES ...]
+    python benchmarks/review_page.py [CASE ...]
 
-The candidates are made up, a thousand to each 48 kHz recording. Chromium must be on the PATH.
+The candidates are made up, and the recordings are noise. Chromium must be on the PATH.
 """
 
 import shutil
@@ -21,9 +21,17 @@ from fiveshot.core.printing import print_table
 from fiveshot.review.page.reviewing import BATCH, Reviewing
 from fiveshot.review.page.server import PageServer
 from fiveshot.review.review import Review
-from made_up_search import PER_RECORDING, SLOT_SECONDS, write_search
+from made_up_search import PER_RECORDING, write_search
 
-RATE, BATCHES = 48_000, 10
+BATCHES = 10
+# The candidates, and their recordings' format, rate, channels and seconds.
+CASES = {
+    "small": (10_000, "wav", 48_000, 1, 600),
+    "large": (100_000, "wav", 48_000, 1, 600),
+    "ultrasound": (100_000, "wav", 384_000, 1, 600),
+    "flac": (100_000, "flac", 48_000, 2, 3600),
+    "mp3": (100_000, "mp3", 48_000, 2, 3600),
+}
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # The page's own clock, from a key to the frame that has all of the next batch's pictures.
 JUDGE_LAST = """(key) => new Promise((resolve) => {
@@ -57,13 +65,18 @@ def judge_batches(page: Page) -> Floats:
     return np.array(rows)
 
 
-def measure(folder: Path, candidates: int, page: Page) -> list[object]:
-    samples = round((PER_RECORDING + 1) * SLOT_SECONDS * RATE)
-    recordings = [folder / f"{n}.wav" for n in range(-(-candidates // PER_RECORDING))]
-    soundfile.write(recordings[0], np.random.default_rng(0).normal(0, 0.1, samples), RATE)
+def measure(folder: Path, case: str, page: Page) -> list[object]:
+    candidates, suffix, rate, channels, seconds = CASES[case]
+    recordings = [folder / f"{n}.{suffix}" for n in range(candidates // PER_RECORDING)]
+    second = np.random.default_rng(0).normal(0, 0.1, (rate, channels))
+    with soundfile.SoundFile(recordings[0], "w", rate, channels) as file:
+        for _ in range(seconds):
+            file.write(second)
     for path in recordings[1:]:
         path.hardlink_to(recordings[0])
-    write_search(result := folder / "season.csv", candidates, recordings)
+    write_search(
+        result := folder / "season.csv", candidates, recordings, seconds=seconds, rate=rate
+    )
     reviewing = Reviewing(Review(result, real_time=True), result.name, list)
     server = PageServer("review.html", reviewing.routes())
     threading.Thread(target=server.run, daemon=True).start()
@@ -71,18 +84,18 @@ def measure(folder: Path, candidates: int, page: Page) -> list[object]:
     rows = judge_batches(page)
     server.stop()
     figures = (rows[:, 0].max(), *np.median(rows, axis=0))
-    return [f"{candidates:,}", *(f"{seconds:.2f}" for seconds in figures)]
+    return [case, *(f"{figure:.2f}" for figure in figures)]
 
 
 def main() -> None:
     rows = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        for candidates in map(int, sys.argv[1:] or ["100000"]):
+        for case in sys.argv[1:] or CASES:
             with TemporaryDirectory() as name:
                 page = browser.new_page(viewport={"width": 1440, "height": 860})
-                rows.append(measure(Path(name), candidates, page))
-    header = ["Candidates", "Longest wait", "Median wait", "Server CPU", "Browser CPU"]
+                rows.append(measure(Path(name), case, page))
+    header = ["Case", "Longest wait", "Median wait", "Server CPU", "Browser CPU"]
     print_table("The next batch, in seconds", header, rows)
 
 

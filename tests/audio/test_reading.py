@@ -14,6 +14,7 @@ from audio_files import encode
 from chirps import RATE, chirp_in_noise, save
 from fiveshot.audio.clips import clip_bytes, is_own_clip
 from fiveshot.audio.file import AudioFile
+from fiveshot.audio.reading import decoded
 from fiveshot.audio.samples import AudioArray
 from fiveshot.core import stopping
 from fiveshot.core.errors import InputError
@@ -265,3 +266,47 @@ def test_a_clip_is_known_wherever_it_is_moved(tmp_path, peak):
         assert audio.is_own_clip and is_own_clip(tmp_path / "night.wav")
         np.testing.assert_allclose(audio.read(0, audio.length), samples, atol=1e-6)
     assert not is_own_clip(save(tmp_path / "other.wav", samples))
+
+
+@pytest.mark.parametrize(
+    ("rate", "channels", "bit_rate", "options"),
+    [(44_100, 2, None, {}), (48_000, 1, 32_000, {"write_xing": "0"}), (8000, 1, 8000, {})],
+)
+def test_an_mp3_of_known_length_reads_alike_without_being_decoded_whole(
+    tmp_path, monkeypatch, rate, channels, bit_rate, options
+):
+    noise = np.random.default_rng(0).normal(0, 0.1, (6 * rate, channels))
+    path = tmp_path / "a.mp3"
+    if bit_rate:
+        encode(path, noise, rate, "libmp3lame", options=options, bit_rate=bit_rate)
+    else:
+        soundfile.write(path, noise, rate, bitrate_mode="VARIABLE")
+    with AudioFile(path, channels) as audio:
+        whole = audio.read(0, audio.length)
+    monkeypatch.setattr(decoded, "open_decoded", None)
+    for start in (5 * rate + 1, 0, len(whole) - 3000, rate // 3):
+        with AudioFile(path, channels, length=len(whole)) as audio:
+            assert (audio.rate, audio.length) == (rate, len(whole))
+            np.testing.assert_allclose(
+                audio.read(start, start + 3000), whole[start:][:3000], atol=1e-5
+            )
+
+
+@pytest.mark.parametrize("fault", ["joined", "damaged", "cut off", "replaced", "another format"])
+def test_a_known_length_changes_nothing_that_is_read_from_an_odd_file(sound, tmp_path, fault):
+    codec, form = ("aac", "adts") if fault == "another format" else ("libmp3lame", "mp3")
+    content = encode(path := tmp_path / "a.mp3", sound, RATE, codec, form=form).read_bytes()
+    third = len(content) // 3
+    odd = {
+        "joined": content * 2,
+        "damaged": content[:third] + bytes(10_000) + content[third + 10_000 :],
+        "cut off": content[: 2 * third],
+    }
+    path.write_bytes(odd.get(fault, content))
+    with AudioFile(path, salvage=True) as audio:
+        whole, notices = audio.read(0, audio.length), audio.notices
+    with AudioFile(path, salvage=True, length=len(whole) + 500 * (fault == "replaced")) as audio:
+        assert (audio.length, audio.notices) == (len(whole), notices)
+        np.testing.assert_allclose(
+            audio.read(len(whole) - 9000, len(whole)), whole[-9000:], atol=1e-5
+        )

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from fiveshot.audio.reading import decoded
 from fiveshot.review.page.reviewing import Reviewing
 from fiveshot.review.review import Review
 from serving import running
@@ -44,3 +45,19 @@ def test_shots_candidates_and_drawn_calls_keep_their_channel(client, night):
         assert client.post("edit", json={"before": before, "after": after}).is_success
         assert told() == ([(after["start"], after["end"])] if after else [])
     assert "no label 'fox'" in client.get("progress", params={"label": "fox"}).text
+
+
+def test_a_searched_mp3_is_shown_without_being_decoded_again(
+    detector, night, tmp_path, monkeypatch
+):
+    soundfile.write(audio := tmp_path / "night.mp3", night.samples, night.rate)
+    detector.detect(audio, night.shots, output=(result := tmp_path / "found.csv"))
+    monkeypatch.setattr(decoded, "open_decoded", None)
+    reviewing = Reviewing(Review(result, real_time=True), result.name, list)
+    with (
+        running("review.html", reviewing.routes()) as (address, _),
+        httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
+    ):
+        shot = client.get("shots", params={"label": ""}).json()["calls"][0]
+        view = shot["view"] | {"recording": shot["recording"], "width": 64, "height": 64}
+        assert client.get("picture", params=view).headers["content-type"] == "image/jpeg"

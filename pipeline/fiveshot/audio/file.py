@@ -23,17 +23,25 @@ class AudioFile(Multichannel):
     """An open audio file, in real time. `channel` counts from 1; without it all are mixed.
 
     A file that is cut off or damaged is an error, unless `salvage` asks for as much as there is.
+    With the `length` that it had when it was last opened, an MP3 is decoded only where it is read.
     """
 
     is_cut_off: bool
     """Whether the recorder, or a copy, stopped before the file was finished."""
     is_own_clip: bool
 
-    def __init__(self, path: Path, channel: int | None = None, *, salvage: bool = False) -> None:
+    def __init__(
+        self,
+        path: Path,
+        channel: int | None = None,
+        *,
+        salvage: bool = False,
+        length: int | None = None,
+    ) -> None:
         self.name = str(path)
         with ExitStack() as resources:
             try:
-                self._open(path, resources)
+                self._open(path, length, resources)
             except UnreadableError as cause:
                 advice = advice_for(path.name) or cause
                 raise InputError(f"{path}: not readable as audio: {advice}") from None
@@ -56,14 +64,14 @@ class AudioFile(Multichannel):
     def remember(self, samples: int) -> None:
         self._recent = RecentBlocks(self.length, REMEMBERED_BLOCK, samples // REMEMBERED_BLOCK)
 
-    def _open(self, path: Path, resources: ExitStack) -> None:
+    def _open(self, path: Path, length: int | None, resources: ExitStack) -> None:
         if not path.is_file():
             raise InputError(f"{path}: no such audio file")
         if not path.stat().st_size:
             raise InputError(f"{path}: not readable as audio: it is empty")
         layout = wav_layout(path)
         metadata = Metadata.of(layout)
-        frames = open_exact(path, layout, resources) or _decoded(path)
+        frames = open_exact(path, layout, resources) or _decoded(path, length, resources)
         self._frames = frames = with_silences(frames, path, layout, metadata) if layout else frames
         self.expansion, self.is_own_clip = metadata.expansion(frames.rate), metadata.is_own_clip
         self.rate, self.length = round(frames.rate * self.expansion), frames.length
@@ -94,8 +102,9 @@ class AudioFile(Multichannel):
         return samples
 
 
-def _decoded(path: Path) -> Frames:
+def _decoded(path: Path, length: int | None, resources: ExitStack) -> Frames:
     # Most searches never need FFmpeg, and loading it takes a while.
     from fiveshot.audio.reading.decoded import open_decoded
+    from fiveshot.audio.reading.mp3 import open_mp3
 
-    return open_decoded(path)
+    return (open_mp3(path, length, resources) if length else None) or open_decoded(path)

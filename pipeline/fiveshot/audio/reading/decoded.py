@@ -1,7 +1,7 @@
 """Compressed audio, and a video's sound, through FFmpeg.
 
-Seeking in these lands on the wrong samples, and their stated lengths are often guesses. So a file
-is decoded once, from its start, into a temporary file.
+Seeking in these can land on the wrong samples, and their stated lengths are often guesses. So a
+file is decoded once, from its start, into a temporary file.
 """
 
 import errno
@@ -48,7 +48,7 @@ class DecodedFrames(Frames):
         self._resampler: av.AudioResampler | None = None
         with path.open("rb") as file:
             try:
-                with _container(file) as container:
+                with open_container(file) as container:
                     self._decode(SoundTrack(container))
             except av.FFmpegError:
                 raise UnreadableError("its format is unknown, or its header is damaged") from None
@@ -103,7 +103,7 @@ class _ForFFmpeg(io.FileIO):
             return -1
 
 
-def _container(file: BinaryIO) -> InputContainer:
+def open_container(file: BinaryIO) -> InputContainer:
     # Without a name FFmpeg goes by content, and without protocols a playlist can open nothing.
     nameless = _ForFFmpeg(file.fileno(), closefd=False)
     options = {"protocol_whitelist": "none"}

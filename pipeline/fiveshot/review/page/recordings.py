@@ -3,8 +3,9 @@
 import io
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 import soundfile
@@ -27,7 +28,7 @@ from fiveshot.core.errors import InputError
 from fiveshot.review.page.routing import Question, route
 from fiveshot.tables.names import legible
 
-# A compressed file is decoded whole when it is opened, which takes time and temporary space.
+# A compressed file may be decoded whole when it is opened, which takes time and temporary space.
 MOST_OPEN, MOST_OPEN_SAMPLES = 16, 2**30
 LONGEST_SOUND_SECONDS = 60
 SPEEDS = sorted([*SLOWER, 1, *FASTER])
@@ -68,7 +69,9 @@ class SoundQuestion(Stretch):
 
 
 class Recordings:
-    def __init__(self) -> None:
+    def __init__(self, lengths: Mapping[Path, int] | None = None) -> None:
+        """An MP3 opens much sooner if its length in samples is known."""
+        self._lengths = lengths or {}
         self._offered: list[tuple[str, OnDisk]] = []
         self._numbers: dict[tuple[str, OnDisk], int] = {}
         self._open: dict[int, tuple[AudioFile, ExitStack]] = {}
@@ -96,8 +99,9 @@ class Recordings:
         with self._lock:
             if number not in self._open:
                 closing = ExitStack()
-                audio = closing.enter_context(AudioFile(source.path, source.channel, salvage=True))
-                self._open[number] = audio, closing
+                length = self._lengths.get(source.path)
+                audio = AudioFile(source.path, source.channel, salvage=True, length=length)
+                self._open[number] = closing.enter_context(audio), closing
             self._open[number] = self._open.pop(number)
             while len(self._open) > 1 and self._holds_too_much():
                 self._open.pop(next(iter(self._open)))[1].close()

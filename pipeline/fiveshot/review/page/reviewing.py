@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pandas as pd
@@ -54,10 +55,11 @@ class Reviewing:
     def __init__(self, review: Review, result_name: str, write: Callable[[], list[str]]) -> None:
         """The review must be in real time. `write` writes the result, and returns lines to show."""
         self._review, self._result_name, self._write_result = review, result_name, write
-        self._recordings, self._lock = Recordings(), threading.Lock()
-        self._calls = Calls(review, self._recordings)
-        searched = review.search.recordings
-        self._names = list(searched.index[searched["Problem"] == ""])
+        searched = review.search.recordings.query("Problem == ''")
+        lengths = (searched["Seconds"] * searched["Rate"]).round().astype(int)
+        self._recordings = Recordings(dict(zip(map(Path, searched["Path"]), lengths, strict=True)))
+        self._calls, self._lock = Calls(review, self._recordings), threading.Lock()
+        self._names = list(searched.index)
         self.is_written = bool((review.candidates()["Verdict"] == "").all())
 
     def routes(self) -> list[Route]:

@@ -102,11 +102,8 @@ class TargetEncoder:
 
     def adopt(self, stretch: Stretch, levels: Floats) -> Stretch:
         """As `skim(levels)`, given what a tuning that listens like this one made of them."""
-        correlate, pieces = (
-            self.tuning.templates.correlate,
-            self._pieces(levels[stretch.is_encoded]),
-        )
-        correlations = torch.cat([correlate(piece)[own] for piece, own in pieces])
+        templates, pieces = self.tuning.templates, self._pieces(levels[stretch.is_encoded])
+        correlations = torch.cat([templates.correlate(piece)[own] for piece, own in pieces])
         return replace(stretch, encoded=replace(stretch.encoded, correlations=correlations))
 
     def _encoded(self, levels: Floats) -> Frames:
