@@ -135,15 +135,12 @@ def _parsed(path: Path) -> pd.DataFrame:
         raise InputError(f"{path}: a table of verdicts needs the column {missing[0]}")
     headings = {role: ROLES.get(role, NO_COLUMN) for role in Role if role is not Role.DURATION}
     columns = {str(r): name if key(name) in position else NO_COLUMN for r, name in headings.items()}
-    marks = read_marks(path, Layout(columns=columns, frequency_unit="Hz")).marks
+    marks = read_marks(path, Layout(columns=columns, frequency_unit="Hz"), keeps_paths=True).marks
     table = from_marks(list({mark.place: mark for mark in marks}.values()))
 
     def texts(column: int | None) -> list[str]:
         return [from_cell(row.text(column)) for row in sheet.rows]
 
-    # Told that no column holds folders, the reader drops those in the names too.
-    names = pd.Series(texts(position[key("Audiofilename")]), dtype=object)
-    table["Audiofilename"] = names.where(names != "").ffill().fillna(table["Audiofilename"])
     for name in ("Purpose", "AudioId", "ShotsId"):
         table[name] = pd.Series(map(key, texts(position.get(key(name)))), dtype=object)
     for name in FOUND:

@@ -57,9 +57,15 @@ def read_marks(
     layout: Layout | None = None,
     name: str = "the DataFrame",
     stems: Container[str] = (),
+    *,
+    keeps_paths: bool = False,
 ) -> Marks:
-    """`name` stands for a DataFrame in messages. `stems` are the keys of known recordings."""
+    """`name` stands for a DataFrame in messages. `stems` are the keys of known recordings.
+
+    A layout without a folder column drops the folders in the names too, unless `keeps_paths`.
+    """
     layout = layout or Layout()
+    ignores_folders = not keeps_paths and key(layout.heading(Role.FOLDER) or "") == NO_COLUMN
     sheet = read_sheet(source, layout, name)
     columns = Columns(sheet, layout, stems)
     is_in_samples = _is_in_samples(columns, sheet.origin)
@@ -76,7 +82,7 @@ def read_marks(
         )
         for row, recording, channel in zip(
             sheet.rows,
-            _recordings(sheet.rows, columns, layout),
+            _recordings(sheet.rows, columns, ignores_folders),
             _channels(sheet.rows, columns),
             strict=True,
         )
@@ -127,9 +133,8 @@ def _span(row: Row, columns: Columns) -> tuple[float, float]:
     return start, end
 
 
-def _recordings(rows: list[Row], columns: Columns, layout: Layout) -> Iterator[str]:
+def _recordings(rows: list[Row], columns: Columns, ignores_folders: bool) -> Iterator[str]:
     """A name holds for the rows below it, as people leave out what would only repeat."""
-    ignores_folders = key(layout.heading(Role.FOLDER) or "") == NO_COLUMN
     names = []
     for row in rows:
         name = text(row, columns.file)
