@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import httpx
 import numpy as np
 import pytest
@@ -9,6 +11,16 @@ from fiveshot.review.review import Review
 from serving import running
 
 
+@contextmanager
+def client_of(result):
+    reviewing = Reviewing(Review(result, real_time=True), result.name, list)
+    with (
+        running("review.html", reviewing.routes()) as (address, _),
+        httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
+    ):
+        yield client
+
+
 @pytest.fixture
 def client(cli, night, tmp_path):
     """A real search of a stereo recording, channel by channel. Only the second has the calls."""
@@ -17,11 +29,7 @@ def client(cli, night, tmp_path):
     shots, result = tmp_path / "shots.csv", tmp_path / "found.csv"
     shots.write_text("start,end,channel\n" + "".join(f"{a},{b},2\n" for a, b in night.shots))
     assert cli("detect", audio, "--shots", shots, "--each-channel", "-o", result).returncode == 0
-    reviewing = Reviewing(Review(result, real_time=True), result.name, list)
-    with (
-        running("review.html", reviewing.routes()) as (address, _),
-        httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
-    ):
+    with client_of(result) as client:
         yield client
 
 
@@ -53,11 +61,7 @@ def test_a_searched_mp3_is_shown_without_being_decoded_again(
     soundfile.write(audio := tmp_path / "night.mp3", night.samples, night.rate)
     detector.detect(audio, night.shots, output=(result := tmp_path / "found.csv"))
     monkeypatch.setattr(decoded, "open_decoded", None)
-    reviewing = Reviewing(Review(result, real_time=True), result.name, list)
-    with (
-        running("review.html", reviewing.routes()) as (address, _),
-        httpx.Client(base_url=address, trust_env=False, timeout=60) as client,
-    ):
+    with client_of(result) as client:
         shot = client.get("shots", params={"label": ""}).json()["calls"][0]
         view = shot["view"] | {"recording": shot["recording"], "width": 64, "height": 64}
         assert client.get("picture", params=view).headers["content-type"] == "image/jpeg"
