@@ -2,7 +2,7 @@
 
     python benchmarks/choices.py DATA data/models/dfsl.safetensors
 
-The other tasks are cut from the recordings in DATA/Surveys that the validation set does not use.
+The other tasks are cut from DATA/Surveys, less those that have the shots of a validation task.
 """
 
 import argparse
